@@ -31,9 +31,9 @@ from building import (
 from samples import write_files
 
 PACKAGES = {
-    "docusaurus": "@docusaurus/core@3 @docusaurus/preset-classic@3 react@18 react-dom@18",
+    "docusaurus": "@docusaurus/core@3 @docusaurus/preset-classic@3 react@19 react-dom@19",
     "vitepress": "vitepress@1",
-    "starlight": "astro@5 @astrojs/starlight@0.36",
+    "starlight": "astro@7 @astrojs/starlight@0.43",
 }
 NAMES = [name for name in FILE_NAMES if "%" not in name]
 """None of the three can build a page with that sign in its URL."""

@@ -97,7 +97,7 @@ def load(address, pages):
             try:
                 fetch(connection, path)
                 outcomes["answers"] += 1
-            except (OSError, HTTPException):
+            except OSError, HTTPException:
                 connection.close()
                 outcomes["errors"] += 1
         return outcomes

@@ -1,5 +1,6 @@
 """Dumps as MediaWiki and WikiTeam write them."""
 
+from compression import zstd
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -10,7 +11,6 @@ from samples import DUMP_HEAD, dump_xml, pairs, write_files
 
 import linkwright
 from linkwright import LinkwrightError
-from linkwright.runtime.files import zstd
 from linkwright.sources.export import Wanted, read_pages
 
 PAGE = """<page>

@@ -1,12 +1,10 @@
 """The Python API: a collection, with a method for each command."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from linkwright.errors import LinkwrightError, MissingExtraError, UsageError
 from linkwright.index.index import Index
@@ -27,14 +25,18 @@ from linkwright.sources.base import Source
 from linkwright.types import Page, StrPath, Suggestion
 from linkwright.workspace import Workspace
 from linkwright.workspace.snapshot import PageNames, Snapshot
-
-if TYPE_CHECKING:  # Suggesting links does not wait for what writes or checks them.
-    from linkwright.edit.apply import Applied
-    from linkwright.edit.fixes import Fixed
-    from linkwright.edit.runs import Rows, Run
-    from linkwright.edit.undo import Undone, Write
-    from linkwright.evaluate.results import Evaluation
-    from linkwright.report.survey import Fault
+lazy from linkwright.edit.apply import Applied
+lazy from linkwright.edit.fixes import Fixed
+lazy from linkwright.edit.runs import Rows, Run
+lazy from linkwright.edit.undo import Undone, Write
+lazy from linkwright.evaluate.experiment import Experiment
+lazy from linkwright.evaluate.plan import plan
+lazy from linkwright.evaluate.results import Evaluation
+lazy from linkwright.evaluate.topics import DEPTH
+lazy from linkwright.rank.learned.trees import save_models
+lazy from linkwright.report.survey import Fault
+lazy from linkwright.train import train
+lazy from linkwright.web import serve
 
 
 class Linker:
@@ -214,8 +216,6 @@ class Linker:
 
         Requests need `token`: by default LINKWRIGHT_TOKEN or a random one, and none if False.
         """
-        from linkwright.web import serve  # FastAPI is slow to import.
-
         serve(self, host=host, port=port, token=token, method=method, announce=announce)
 
     def evaluate(
@@ -237,10 +237,6 @@ class Linker:
         libraries = ["ir_measures", "scipy", *["matplotlib"] * bool(out and plots)]
         if not all(map(find_spec, libraries)):
             raise MissingExtraError("evaluate")
-        from linkwright.evaluate.experiment import Experiment
-        from linkwright.evaluate.plan import plan
-        from linkwright.evaluate.topics import DEPTH
-
         check_choice("orphan", orphan, Orphaning)
         if topics < 1:
             raise UsageError("topics is at least 1")
@@ -263,9 +259,6 @@ class Linker:
 
     def train(self, *others: StrPath | Linker, out: StrPath, seed: int = 0) -> None:
         """Train a model on this collection's links and the others', for `model=` to use."""
-        from linkwright.rank.learned.trees import save_models
-        from linkwright.train import train
-
         if not Path(out).absolute().parent.is_dir():
             raise LinkwrightError(f"{Path(out).parent}: no such folder")
         snapshots = [self._workspace_of(each).snapshot() for each in (self, *others)]

@@ -8,6 +8,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+lazy from pydantic import TypeAdapter, ValidationError
+
 from linkwright.errors import LinkwrightError
 from linkwright.runtime.files import read_text
 
@@ -119,8 +121,6 @@ def load_settings(collection: str, config: Path | None) -> Settings:
 
 
 def _validated(written: dict[str, Any], path: Path) -> Settings:
-    from pydantic import TypeAdapter, ValidationError  # Slow to import, and most runs have no file.
-
     if isinstance(macros := written.get("link_macros"), dict):
         # An argument alone is the one that names the target.
         written["link_macros"] = {

@@ -1,7 +1,7 @@
 """`linkwright apply`"""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, style
 
@@ -17,12 +17,10 @@ from linkwright.cli.messages import say
 from linkwright.cli.questions import Questions
 from linkwright.output.terminal import printable
 from linkwright.text.phrasing import counted
-
-if TYPE_CHECKING:
-    from linkwright.edit.apply import Applied
-    from linkwright.edit.plan import Skipped
-    from linkwright.edit.rewrites import Rewrites
-    from linkwright.edit.runs import Run
+lazy from linkwright.edit.apply import Applied
+lazy from linkwright.edit.plan import ALREADY_LINKED, Skipped
+lazy from linkwright.edit.rewrites import Rewrites
+lazy from linkwright.edit.runs import Run
 
 Wiki = Annotated[
     str | None, Option(metavar="URL", help="For a dump: the api.php of the wiki to edit.")
@@ -75,7 +73,7 @@ def apply(
         raise Exit(1)
 
 
-def show_diff(done: "Rewrites[Any]") -> None:
+def show_diff(done: Rewrites[Any]) -> None:
     if sys.stdout.isatty():
         for line in done.diff.split("\n")[:-1]:
             print(style(printable(line.removesuffix("\r")), _COLOURS.get(line[:1])))
@@ -84,10 +82,8 @@ def show_diff(done: "Rewrites[Any]") -> None:
     sys.stdout.flush()
 
 
-def _name(skipped: list["Skipped"]) -> None:
+def _name(skipped: list[Skipped]) -> None:
     """Name the skipped rows. Many that are already linked are counted, not to bury the rest."""
-    from linkwright.edit.plan import ALREADY_LINKED
-
     repeated = sum(reason == ALREADY_LINKED for _, reason in skipped)
     if repeated > _MOST_REPEATS_NAMED:
         say(f"Skipped {repeated:,} links that their pages already have.")
@@ -97,7 +93,7 @@ def _name(skipped: list["Skipped"]) -> None:
         say(f"Skipped {row.source}:{anchor} -> {row.target}: {reason}")
 
 
-def _summary(done: "Applied", skipped: int, is_written: bool) -> str:
+def _summary(done: Applied, skipped: int, is_written: bool) -> str:
     links, pages = len(done.applied), len(done.pages)
     summary = f"{counted(links, 'link')} in {counted(pages, 'page')}"
     summary += f"; skipped {skipped:,}." if skipped else "."

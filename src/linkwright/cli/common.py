@@ -1,15 +1,13 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import linkwright
 from linkwright.cli.messages import ProgressBar
-
-if TYPE_CHECKING:
-    from linkwright.linker import Linker
+lazy from linkwright.linker import Linker
 
 Collection = Annotated[
     str,
@@ -49,7 +47,7 @@ def open_linker(
     scheduler: str | None = None,
     *,
     shows_ranking: bool = False,
-) -> "Linker":
+) -> Linker:
     return linkwright.open(
         collection,
         index=index,

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from linkwright.cli import common, ranking
 from linkwright.cli.messages import say
 from linkwright.options import DEFAULT_TOPICS, Orphaning
+lazy from linkwright.evaluate.tables import write_evaluation
 
 
 def evaluate(
@@ -61,8 +62,6 @@ def evaluate(
 
     Example: linkwright evaluate examples/solar-system --task all
     """
-    from linkwright.evaluate.tables import write_evaluation
-
     evaluation = common.open_linker(collection, index_folder, config, namespace, workers).evaluate(
         *pages or (),
         pages_from=pages_from,

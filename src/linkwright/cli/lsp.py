@@ -7,6 +7,7 @@ from typer import Exit, Option
 from linkwright.cli.common import IndexFolder, WorkerCount
 from linkwright.cli.ranking import MinScore, Model
 from linkwright.options import Options
+lazy from linkwright.lsp import Setup, serve
 
 _MOST_HINTS = 100
 
@@ -25,7 +26,5 @@ def lsp(
 
     Example: vim.lsp.start({ name = "linkwright", cmd = { "linkwright", "lsp" } })
     """
-    from linkwright.lsp import Setup, serve  # pygls is slow to import.
-
     options = Options(limit=limit, min_score=min_score, model=model)
     raise Exit(serve(Setup(options, index_folder, workers)))

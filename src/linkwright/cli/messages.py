@@ -2,13 +2,12 @@
 
 import logging
 import sys
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from linkwright.options import RANKING
 from linkwright.output.terminal import printable
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 
 def say(message: str) -> None:
@@ -44,10 +43,7 @@ class ProgressBar:
             self._bar = None
 
     @staticmethod
-    def _start(step: str) -> "Progress":
-        from rich.console import Console
-        from rich.progress import Progress
-
+    def _start(step: str) -> Progress:
         # A thread to refresh it would make it unsafe to fork the workers.
         console = Console(stderr=True)
         bar = Progress(console=console, auto_refresh=False, transient=True, redirect_stdout=False)

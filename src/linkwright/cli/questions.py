@@ -4,18 +4,15 @@ import os
 import sys
 from contextlib import suppress
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from typer import echo, style
 
 from linkwright.cli.messages import say
 from linkwright.errors import UsageError
 from linkwright.output.terminal import printable
-
-if TYPE_CHECKING:
-    from linkwright.edit.apply import Applied
-    from linkwright.edit.runs import Row
-    from linkwright.linker import Linker
+lazy from linkwright.edit.apply import Applied
+lazy from linkwright.edit.runs import Row
+lazy from linkwright.linker import Linker
 
 _TERMINAL = "CON" if os.name == "nt" else "/dev/tty"
 _KEYS = "[y]es, [n]o and never again, [s]kip, never these [w]ords, [a]ll the rest, [q]uit"
@@ -29,7 +26,7 @@ class Questions:
     def __init__(self, *, stdin_is_taken: bool) -> None:
         self._stdin_is_taken = stdin_is_taken
 
-    def review(self, planned: "Applied", linker: "Linker") -> list["Row"]:
+    def review(self, planned: Applied, linker: Linker) -> list[Row]:
         """The rows accepted. Rejections are recorded as they are made."""
         accepted, banned, answer = [], set(), ""
         queue = [

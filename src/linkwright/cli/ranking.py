@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -13,9 +13,10 @@ from linkwright.cli.messages import say
 from linkwright.output.rows import write_suggestions_csv, write_suggestions_jsonl
 from linkwright.output.table import write_table
 from linkwright.types import Page, Suggestion
-
-if TYPE_CHECKING:
-    from linkwright.linker import Linker
+lazy from linkwright.linker import Linker
+lazy from linkwright.output.inex import write_inex
+lazy from linkwright.output.runs import Run, Side
+lazy from linkwright.output.trec import write_trec
 
 Format = Literal["table", "jsonl", "csv", "trec", "inex"]
 
@@ -39,14 +40,18 @@ Level = Annotated[
 ]
 
 
+type _Linker = Linker
+"""A dataclass would import the class itself at once, and Numba with it."""
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where rows came from, which the research formats have to state."""
 
-    linker: "Linker"
+    linker: _Linker
     method: str | None
     incoming: bool = False
-    to: "Linker | None" = None
+    to: _Linker | None = None
     draft: Page | None = None
 
 
@@ -80,10 +85,6 @@ def _next_step(origin: Origin) -> str:
 def _write_run(
     links: Iterable[Suggestion], output: Format, level: options.Level, origin: Origin
 ) -> None:
-    from linkwright.output.inex import write_inex
-    from linkwright.output.runs import Run, Side
-    from linkwright.output.trec import write_trec
-
     now = origin.linker.workspace.snapshot()
     sources = targets = Side(now.source.location, now.index, origin.draft)
     if origin.to:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Exit, Option
 
@@ -27,10 +27,8 @@ from linkwright.output import findings as writers
 from linkwright.report.finding import KINDS, MOST_FIXES, kinds_named
 from linkwright.runtime.files import repository_of
 from linkwright.text.phrasing import counted
-
-if TYPE_CHECKING:
-    from linkwright.edit.fixes import Fixed
-    from linkwright.sources.base import Source
+lazy from linkwright.edit.fixes import Fixed
+lazy from linkwright.sources.base import Source
 
 FOUND_SOMETHING = 3
 
@@ -104,7 +102,7 @@ def report(
         raise Exit(FOUND_SOMETHING)
 
 
-def _tell(done: "Fixed", *, is_written: bool) -> None:
+def _tell(done: Fixed, *, is_written: bool) -> None:
     """Show the repairs, and say why each is sure and what is left."""
     if not is_written:
         show_diff(done)
@@ -123,7 +121,7 @@ def _tell(done: "Fixed", *, is_written: bool) -> None:
         raise Exit(1)
 
 
-def _folder_in_repository(source: "Source") -> str | None:
+def _folder_in_repository(source: Source) -> str | None:
     """A folder's path as CI names it: from its repository's top, or else from here."""
     if source.addressing != "paths":
         return None

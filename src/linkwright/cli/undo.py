@@ -1,7 +1,7 @@
 """`linkwright undo`"""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
@@ -11,9 +11,7 @@ from linkwright.cli.messages import say
 from linkwright.errors import LinkwrightError, UsageError
 from linkwright.output.terminal import printable
 from linkwright.text.phrasing import counted
-
-if TYPE_CHECKING:
-    from linkwright.edit.undo import Undone, Write
+lazy from linkwright.edit.undo import Undone, Write
 
 _MOST_PAGES_LISTED = 5
 
@@ -48,7 +46,7 @@ def undo(
     return None
 
 
-def _list(writes: list["Write"]) -> None:
+def _list(writes: list[Write]) -> None:
     if not writes:
         say("Nothing has been written.")
     for write in writes:
@@ -63,7 +61,7 @@ def _list(writes: list["Write"]) -> None:
             print(printable(f"    {state}: {names}"))
 
 
-def _tell(undone: "Undone", *, is_last: bool) -> None:
+def _tell(undone: Undone, *, is_last: bool) -> None:
     for page in undone.restored:
         say(f"Restored {page}")
     for page in undone.gone:

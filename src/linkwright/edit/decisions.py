@@ -173,7 +173,7 @@ def _read(path: Path) -> list[Decision]:
             continue
         try:
             decision = json.loads(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             decision = None
         if not isinstance(decision, dict):
             raise LinkwrightError(f"{path}: line {number}: not a decision")

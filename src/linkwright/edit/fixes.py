@@ -166,7 +166,7 @@ class _Mender:
         try:
             splice = _splice_of(ways)
             new = self._parse(replace(old.page, text=splice.into(old.page.text)))
-        except (ValueError, UnreadablePageError):
+        except ValueError, UnreadablePageError:
             return False
         before, after = _links_of(old), _links_of(new)
         return (

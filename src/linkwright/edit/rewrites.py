@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 
 from linkwright.edit.diff import changed_blocks, unified_diff
 from linkwright.edit.history import History
@@ -46,14 +45,11 @@ class Rewrite:
         return unified_diff(self.page.id, old, new, changed_blocks(self.page.text, self.splice))
 
 
-_Rewrite = TypeVar("_Rewrite", bound=Rewrite)
-
-
 @dataclass
-class Rewrites(Generic[_Rewrite]):
+class Rewrites[Kind: Rewrite]:
     """The changes that were saved together, or that would be."""
 
-    edits: list[_Rewrite] = field(default_factory=list)
+    edits: list[Kind] = field(default_factory=list)
     write: int | None = field(default=None, kw_only=True)
     """The number that `undo` knows it by, if anything was written."""
 
@@ -71,8 +67,8 @@ class Rewrites(Generic[_Rewrite]):
         return b"".join(edit.patch for edit in self.edits)
 
     def save(
-        self, history: History, writable: Writable, summary: Callable[[Sequence[_Rewrite]], str]
-    ) -> list[tuple[_Rewrite, NotWrittenError]]:
+        self, history: History, writable: Writable, summary: Callable[[Sequence[Kind]], str]
+    ) -> list[tuple[Kind, NotWrittenError]]:
         """Save the edits as one write. Those that a page refuses are taken out, and returned."""
         if not self.edits:
             return []

@@ -9,6 +9,7 @@ from linkwright.errors import LinkwrightError
 from linkwright.runtime.inputs import read_input
 from linkwright.runtime.records import read_records
 from linkwright.types import Suggestion
+lazy from linkwright.runtime.schemas import RunRow
 
 _NEEDED = ("source", "target", "anchor", "start", "end")
 _ADVICE = "Make a run with `suggest --format jsonl`."
@@ -47,8 +48,6 @@ def read_run(run: Run) -> list[Row]:
 def _row(given: Any, where: str) -> Row:
     if isinstance(given, Row):
         return given
-    from linkwright.runtime.schemas import RunRow
-
     try:
         row = RunRow.read(asdict(given) if isinstance(given, Suggestion) else given)
     except ValueError as error:

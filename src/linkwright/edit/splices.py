@@ -37,7 +37,7 @@ class Splice:
             done = replacement.end
         return "".join(pieces) + text[done:]
 
-    def inverse(self) -> "Splice":
+    def inverse(self) -> Splice:
         """The splice that turns the new text back into the old."""
         grown = zip(self.replacements, self._growth, strict=False)
         return Splice((offset + growth, removed, text) for (offset, text, removed), growth in grown)
@@ -49,7 +49,7 @@ class Splice:
             return None
         return start + self._growth[before], end + self._growth[before]
 
-    def after(self, others: Iterable["Splice"]) -> "Splice | None":
+    def after(self, others: Iterable[Splice]) -> Splice | None:
         """This splice for a text that others have changed first. None if they got in its way."""
         replacements = list(self.replacements)
         for other in others:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 import platformdirs
+lazy from filelock import FileLock
 
 from linkwright.edit.history import History
 from linkwright.errors import LinkwrightError, NotWrittenError
@@ -29,7 +30,7 @@ class _Identity(NamedTuple):
     names: list[str]
 
     @classmethod
-    def of(cls, folder: Path) -> "_Identity":
+    def of(cls, folder: Path) -> _Identity:
         status = folder.stat()
         names = sorted(os.listdir(folder))[:_MOST_NAMES]
         return cls(str(folder), status.st_dev, status.st_ino, names)
@@ -78,8 +79,6 @@ def made(folder: Path) -> Path:
 @contextmanager
 def locked(location: str) -> Iterator[None]:
     """Wait until no other thread or process is changing what is at this location."""
-    from filelock import FileLock
-
     folder = made(state_path(location))
     with ExitStack() as held:
         with keeping_records(folder):

@@ -5,9 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 from linkwright.errors import LinkwrightError
 from linkwright.evaluate.entries import measure_entries, try_entries
@@ -23,7 +21,6 @@ from linkwright.output.runs import Side
 from linkwright.runtime.workers import Workers
 
 _TOPICS_A_TASK = 16
-_Outcome = TypeVar("_Outcome")
 _log = logging.getLogger(__name__)
 
 
@@ -51,7 +48,7 @@ class Experiment:
             _log.info("Evaluating %s on %d topic%s.", task, len(own), "s" * (len(own) != 1))
             if task == "entry":
                 trials = self._each(partial(try_entries, self.index), own)
-                evaluation.entries.extend(measure_entries(list(chain.from_iterable(trials))))
+                evaluation.entries.extend(measure_entries([*each for each in trials]))
             else:
                 evaluation.results.extend(self._compare(task, own, planned[task], rows))
         if self.out:
@@ -89,11 +86,15 @@ class Experiment:
             save_qrels(self.index, task, topics, self.out)
         return measure(self.index, task, topics, runs)
 
-    def _each(self, attempt: Callable[[Topic], _Outcome], topics: list[Topic]) -> list[_Outcome]:
+    def _each[Outcome](
+        self, attempt: Callable[[Topic], Outcome], topics: list[Topic]
+    ) -> list[Outcome]:
         starts = range(0, len(topics), _TOPICS_A_TASK)
         tasks = (partial(_attempt_all, attempt, topics[at : at + _TOPICS_A_TASK]) for at in starts)
-        return list(chain.from_iterable(self.workers.results(tasks)))
+        return [*outcomes for outcomes in self.workers.results(tasks)]
 
 
-def _attempt_all(attempt: Callable[[Topic], _Outcome], topics: list[Topic]) -> list[_Outcome]:
+def _attempt_all[Outcome](
+    attempt: Callable[[Topic], Outcome], topics: list[Topic]
+) -> list[Outcome]:
     return list(map(attempt, topics))

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from linkwright.errors import LinkwrightError
@@ -15,9 +15,7 @@ from linkwright.evaluate.topics import Topic, anchor_form
 from linkwright.index.index import Index
 from linkwright.options import Task
 from linkwright.runtime.files import open_text
-
-if TYPE_CHECKING:
-    from linkwright.runtime.schemas import TruthRow
+lazy from linkwright.runtime.schemas import TruthRow
 
 _HEADER = ["source", "target"]
 _log = logging.getLogger(__name__)
@@ -75,9 +73,7 @@ def topics_from(
     ]
 
 
-def _rows(path: Path) -> Iterator[tuple[int, "TruthRow"]]:
-    from linkwright.runtime.schemas import TruthRow
-
+def _rows(path: Path) -> Iterator[tuple[int, TruthRow]]:
     with open_text(path) as text:
         for number, line in enumerate(text, 1):
             try:

@@ -73,7 +73,7 @@ class Document:
     may_have_title_heading: bool = True
 
     @classmethod
-    def blank(cls, page: Page, title: str = "") -> "Document":
+    def blank(cls, page: Page, title: str = "") -> Document:
         return cls(page, title or page.title or page.id, bytearray(len(page.text)))
 
     def paint(self, start: int, end: int, role: int) -> None:

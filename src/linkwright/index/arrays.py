@@ -78,7 +78,7 @@ class ArrayStore:
         try:
             for path in self.folder.glob("*.npy"):
                 verify_array(path)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return False
         return self.folder.exists()
 
@@ -105,14 +105,14 @@ class ArrayStore:
             for piece in pieces:
                 append(piece)
 
-    def join_from(self, name: str, stores: Sequence["ArrayStore"]) -> None:
+    def join_from(self, name: str, stores: Sequence[ArrayStore]) -> None:
         self.join(name, (store.map(name) for store in stores))
 
-    def join_csr(self, name: str, stores: Sequence["ArrayStore"]) -> None:
+    def join_csr(self, name: str, stores: Sequence[ArrayStore]) -> None:
         self.join_offsets(name, stores)
         self.join_from(name, stores)
 
-    def join_offsets(self, name: str, stores: Sequence["ArrayStore"]) -> None:
+    def join_offsets(self, name: str, stores: Sequence[ArrayStore]) -> None:
         def bounds() -> Iterator[Array]:
             yield (last := np.zeros(1, np.int64))
             for store in stores:
@@ -122,7 +122,7 @@ class ArrayStore:
 
         self.join(f"{name}.offsets", bounds())
 
-    def join_keys(self, name: str, stores: Sequence["ArrayStore"]) -> None:
+    def join_keys(self, name: str, stores: Sequence[ArrayStore]) -> None:
         """Save keys with their buckets. Each store's must be sorted, and above the last one's."""
         self.join_from(name, stores)
         keys = self.map(name)

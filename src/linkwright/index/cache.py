@@ -12,6 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+lazy from filelock import FileLock, Timeout
+
 from linkwright.errors import LinkwrightError
 from linkwright.index.index import Index
 from linkwright.index.npy import verify_array
@@ -20,6 +22,8 @@ from linkwright.runtime.version import code_version
 from linkwright.runtime.workers import Workers
 from linkwright.settings import Settings
 from linkwright.sources.base import Source, default_cache_root
+lazy from linkwright.index.build import build
+lazy from linkwright.index.parse import Rules
 
 _MANIFEST = "manifest.json"
 _LOCATION = "location"
@@ -103,9 +107,6 @@ class IndexCache:
             self._sweep()
 
     def _build_generation(self, fingerprint: str, workers: Workers) -> dict[str, Any]:
-        from linkwright.index.build import build
-        from linkwright.index.parse import Rules
-
         source = self._source
         rules = Rules(source.addressing, source.site(), self._settings, source.has_entries)
         generation = Path(tempfile.mkdtemp(prefix="generation-", dir=self.folder))
@@ -206,8 +207,6 @@ def _sync(folder: Path) -> None:
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """Make a collection's folder, private to its user, and keep other runs from writing in it."""
-    from filelock import FileLock, Timeout
-
     try:
         folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700, exist_ok=True)

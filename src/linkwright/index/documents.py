@@ -6,12 +6,12 @@ a page's ids and the navigation round it, is left to `checkable`.
 
 import json
 from collections.abc import Iterable
+from compression import zstd
 from operator import attrgetter
 
 from linkwright.formats.document import Document
 from linkwright.index.arrays import Csr, bytes_csr
 from linkwright.index.pages import unpacked
-from linkwright.runtime.files import zstd
 from linkwright.runtime.kernels import Array
 from linkwright.sites.front_matter import FrontMatter
 from linkwright.types import Link, NameKind, Page, Section, Trait

@@ -96,10 +96,12 @@ class Index:
         """How a folder's links find their pages; None for other collections."""
         return self._sitemap and load_sitemap(self.site, self._sitemap, self.ids)
 
-    def reuse_sitemap(self, older: "Index") -> bool:
+    def reuse_sitemap(self, older: Index) -> bool:
         """Take an older index's sitemap, with the tables that it has made, if it would be equal."""
         mine, theirs = ([*(own._sitemap or ()), *own.ids] for own in (self, older))
-        if is_equal := self.site == older.site and all(map(np.array_equal, mine, theirs)):
+        if is_equal := self.site == older.site and all(
+            map(np.array_equal, mine, theirs, strict=False)
+        ):
             self.sitemap = older.sitemap
         return is_equal
 

@@ -8,6 +8,8 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+lazy from rapidfuzz import fuzz, process
+
 from linkwright.errors import LinkwrightError, UnknownPageError
 from linkwright.index.index import Index
 from linkwright.index.reading import lookup_form
@@ -50,8 +52,6 @@ def _best_of(index: Index, name: str, found: list[int]) -> int:
 
 
 def _nearest(index: Index, name: str) -> str:
-    from rapidfuzz import fuzz, process
-
     names = index.ids if "/" in name or name.endswith(".md") else index.titles
     titles = names._replace(offsets=names.offsets[:_MOST_TITLES_COMPARED]).strings()
     nearest = process.extract(name, titles, scorer=fuzz.ratio, processor=str.casefold, limit=3)

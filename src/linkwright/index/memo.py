@@ -2,24 +2,22 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakKeyDictionary, ref
 
 from linkwright.index.index import Index
 from linkwright.index.overlay import Overlay
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
 _given: WeakKeyDictionary[Index, dict[Callable[..., Any], Any]] = WeakKeyDictionary()
 
 
-def per_index(most: int) -> Callable[[_Function], _Function]:
+def per_index[Function: Callable[..., Any]](most: int) -> Callable[[Function], Function]:
     """Cache a function whose first argument is an index. Its result must not hold the index.
 
     An overlay shares its built index's results, unless the next argument is a page that it revises.
     """
 
-    def decorate(function: _Function) -> _Function:
+    def decorate(function: Function) -> Function:
         caches: WeakKeyDictionary[Index, Callable[..., Any]] = WeakKeyDictionary()
 
         @wraps(function)
@@ -33,7 +31,7 @@ def per_index(most: int) -> Callable[[_Function], _Function]:
                 cache = caches[index] = lru_cache(most)(lambda *rest: function(owner(), *rest))
             return cache(*arguments)
 
-        return cast(_Function, cached)
+        return cast(Function, cached)
 
     return decorate
 

@@ -3,7 +3,6 @@
 import io
 import mmap
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
@@ -25,8 +24,6 @@ PARTIAL = ".partial"
 _CHECKSUM_BYTES = 8
 _LONGEST_HEADER = 4096
 _OPEN_FILES = 10_240
-_parsing = threading.Lock()
-"""NumPy parses a header as Python, which before 3.11.5 two threads cannot safely do at once."""
 
 
 def partial_path(path: Path) -> Path:
@@ -114,8 +111,7 @@ def _layout(header: bytes) -> tuple[tuple[int, ...], np.dtype[Any]]:
     """The shape and type in a header. They are remembered, as a build opens each file often."""
     npy.read_magic(stream := io.BytesIO(header))
     try:
-        with _parsing:
-            shape, _, dtype = npy.read_array_header_1_0(stream)
+        shape, _, dtype = npy.read_array_header_1_0(stream)
     except (SyntaxError, TokenError) as error:
         raise ValueError("an array's header is damaged") from error
     return shape, dtype

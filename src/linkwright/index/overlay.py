@@ -22,7 +22,7 @@ class Revision(NamedTuple):
     traits: int
     headings: int
 
-    def over(self, saved: "Revision") -> "Revision":
+    def over(self, saved: Revision) -> Revision:
         """This unsaved version, as no more public than the saved one."""
         is_published = self.traits & saved.traits & Trait.PUBLISHED
         traits = (self.traits | saved.traits) & ~int(Trait.PUBLISHED) | is_published

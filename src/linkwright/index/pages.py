@@ -5,6 +5,7 @@ They are a CSR with a row for each page, in which a block's first page has all o
 
 import json
 from collections.abc import Iterator, Sequence
+from compression import zstd
 from dataclasses import astuple
 from functools import lru_cache, partial
 
@@ -12,7 +13,6 @@ import numpy as np
 
 from linkwright.errors import LinkwrightError
 from linkwright.index.arrays import Csr
-from linkwright.runtime.files import zstd
 from linkwright.runtime.kernels import Array
 from linkwright.types import Link, Page
 

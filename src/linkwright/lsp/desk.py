@@ -5,22 +5,18 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 from pygls.uris import to_fs_path
 
 from linkwright.errors import LinkwrightError
 from linkwright.lsp.buffer import Buffer
 from linkwright.lsp.client import Client
-from linkwright.lsp.session import OpenFile, Session, Setup
+from linkwright.lsp.session import LazyPlace, OpenFile, Session, Setup
+lazy from linkwright.lsp.assistant import Assistant
+lazy from linkwright.lsp.discovery import Place, locate
+lazy from linkwright.lsp.review import Review
 
-if TYPE_CHECKING:
-    from linkwright.lsp.assistant import Assistant
-    from linkwright.lsp.discovery import Place
-    from linkwright.lsp.review import Review
-
-_Answer = TypeVar("_Answer")
-_Question = Callable[["Assistant", "Review", dict[str, OpenFile]], _Answer]
+type _Question[Answer] = Callable[[Assistant, Review, dict[str, OpenFile]], Answer]
 """It is given a file's review, and all of the collection's open files by id."""
 
 _IDLE_SECONDS = 300
@@ -31,7 +27,7 @@ _IDLE_SECONDS = 300
 class _Tab:
     buffer: Buffer
     language: str
-    place: "Place | None" = None
+    place: LazyPlace | None = None
     locating: asyncio.Task[None] | None = None
     problem: str = ""
 
@@ -86,7 +82,7 @@ class Desk:
             return to_fs_path(buffer.uri) not in map(to_fs_path, self._tabs)
         return any(tab.buffer is buffer for tab in self._tabs.values())
 
-    async def ask(self, uri: str, question: _Question[_Answer]) -> _Answer | None:
+    async def ask[Answer](self, uri: str, question: _Question[Answer]) -> Answer | None:
         """An answer about a file as it is now. None if it is no page, or its collection fails."""
         if not (tab := self._tabs.get(uri)):
             return None
@@ -130,7 +126,7 @@ class Desk:
             self._move(tab, place)
             self.refresh(uri)
 
-    def _move(self, tab: _Tab, place: "Place | None") -> None:
+    def _move(self, tab: _Tab, place: Place | None) -> None:
         if place == tab.place:
             return
         if tab.place:
@@ -151,7 +147,5 @@ class Desk:
         session.close()
 
 
-def _place_of(uri: str, language: str, folders: Sequence[str]) -> "Place | None":
-    from linkwright.lsp.discovery import locate
-
+def _place_of(uri: str, language: str, folders: Sequence[str]) -> Place | None:
     return locate(uri, language, folders)

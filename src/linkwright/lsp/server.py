@@ -41,7 +41,7 @@ def serve(setup: Setup) -> int:
 class _Protocol(LanguageServerProtocol):
     """Hands changes straight to the server: pygls's own handler keeps a future for each."""
 
-    _server: "_Server"
+    _server: _Server
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from pygls.uris import to_fs_path
 
@@ -16,13 +16,12 @@ from linkwright.lsp.buffer import Buffer
 from linkwright.lsp.client import Client
 from linkwright.options import Options
 from linkwright.types import Page
+lazy from linkwright.lsp.assistant import Assistant
+lazy from linkwright.lsp.discovery import Place
+lazy from linkwright.lsp.review import Review
 
-if TYPE_CHECKING:
-    from linkwright.lsp.assistant import Assistant
-    from linkwright.lsp.discovery import Place
-    from linkwright.lsp.review import Review
-
-_Result = TypeVar("_Result")
+type LazyPlace = Place
+"""For a record's field. The class itself would be imported at once, and Numba with it."""
 
 _SECONDS_AFTER_KEY, _SECONDS_AFTER_SAVE = 1.0, 0.2
 """The pause after which the files that are not being typed in are looked at again."""
@@ -41,7 +40,7 @@ class Setup(NamedTuple):
 
 class OpenFile(NamedTuple):
     buffer: Buffer
-    place: "Place"
+    place: LazyPlace
 
     @property
     def page(self) -> Page:
@@ -113,7 +112,7 @@ class Session:
         self._is_stuck = False
         self._review_all_after(_SECONDS_AFTER_SAVE)
 
-    async def ask(self, question: Callable[["Assistant"], _Result]) -> _Result | None:
+    async def ask[Result](self, question: Callable[[Assistant], Result]) -> Result | None:
         """The answer, worked out on a thread. None if that fails, which the user is told once."""
         if self._is_stuck or self._task.done():
             return None
@@ -124,7 +123,7 @@ class Session:
             self._fail(error)
             return None
 
-    async def review(self, file: OpenFile) -> "Review | None":
+    async def review(self, file: OpenFile) -> Review | None:
         """What there is to say of this version of a file."""
         uri = file.buffer.uri
         last = self._reviews.get(uri)
@@ -173,7 +172,7 @@ class Session:
         self._due, self._stale = self._due | self._stale, set()
         self._has_work.set()
 
-    async def _opened(self) -> "Assistant":
+    async def _opened(self) -> Assistant:
         async with self._opening:
             if not self._assistant:
                 self._client.progress.report(f"Opening {self.root.name}", 0)
@@ -182,9 +181,7 @@ class Session:
                     self._assistant.edit(place, buffer.text)
         return self._assistant
 
-    def _open(self) -> "Assistant":
-        from linkwright.lsp.assistant import Assistant
-
+    def _open(self) -> Assistant:
         assistant = Assistant(self.root, self._setup, self._report)
         self._following.enter_context(assistant.workspace.following(self._hear_of_change))
         return assistant
@@ -206,7 +203,7 @@ class Session:
         # A build that has failed would fail again at every key, until something else changes.
         self._is_stuck = bool(self._assistant and not self._assistant.workspace.has_index)
 
-    def _in_thread(
-        self, work: Callable[..., _Result], *arguments: object
-    ) -> asyncio.Future[_Result]:
+    def _in_thread[Result](
+        self, work: Callable[..., Result], *arguments: object
+    ) -> asyncio.Future[Result]:
         return self._loop.run_in_executor(self._threads, work, *arguments)

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple, TextIO
 
+lazy from rich.console import Console
+lazy from rich.text import Text
+
 Line = Sequence[tuple[str, str]]
 """Pieces of text, each with its style as Rich names it."""
 
@@ -52,13 +55,9 @@ class _Pipe:
 
 class _Terminal:
     def __init__(self, out: TextIO) -> None:
-        from rich.console import Console  # Slow to import.
-
         self._console = Console(file=out, highlight=False)
 
     def write(self, lead: str, line: Line) -> None:
-        from rich.text import Text
-
         width = max(_NARROWEST, self._console.width - len(lead))
         for part in Text.assemble(*_on_one_line(line)).wrap(self._console, width):
             part.rstrip()

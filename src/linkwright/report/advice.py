@@ -4,6 +4,9 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+lazy from rapidfuzz import fuzz, process
+lazy from rapidfuzz.distance import OSA
+
 from linkwright.formats.document import section_key
 from linkwright.index.index import Index
 from linkwright.index.memo import per_index
@@ -140,8 +143,6 @@ def _seeks_name(sitemap: Sitemap, fault: Fault) -> bool:
 
 def _nearest(name: str, names: Sequence[str], cutoff: int) -> str | None:
     """The name that a misspelt one was most likely meant to be."""
-    from rapidfuzz import fuzz, process  # Slow to import, and a sound collection needs none.
-
     if len(name) > _LONGEST_NAME:
         return None
     found = process.extractOne(fold(name), names, scorer=fuzz.ratio, score_cutoff=cutoff)
@@ -149,8 +150,6 @@ def _nearest(name: str, names: Sequence[str], cutoff: int) -> str | None:
 
 
 def _nearest_name(name: str, names: Sequence[str], typos: int) -> str | None:
-    from rapidfuzz.distance import OSA
-
     near = _nearest(name, names, cutoff=85)
     return near if near and OSA.distance(name, near) <= typos else None
 

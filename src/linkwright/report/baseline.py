@@ -8,6 +8,7 @@ from linkwright.errors import LinkwrightError
 from linkwright.runtime.files import read_text
 from linkwright.runtime.records import read_records
 from linkwright.text.alphabet import fold
+lazy from linkwright.runtime.schemas import FindingRow
 
 _HOW = "A baseline is the output of: linkwright report COLLECTION --format jsonl"
 
@@ -16,8 +17,6 @@ class Baseline:
     """The findings of one file, each of which can be used once."""
 
     def __init__(self, path: Path) -> None:
-        from linkwright.runtime.schemas import FindingRow
-
         if not path.exists():
             raise LinkwrightError(f"{path}: no such file. {_HOW}")
         self._left: Counter[tuple[str, str, str]] = Counter()

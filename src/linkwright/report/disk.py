@@ -106,7 +106,7 @@ def _entries(folder: str) -> list[tuple[str, str, bool]]:
     """Each entry's folded name, its name, and whether it is a folder. A file has none."""
     try:
         return _entries_as_of(folder, fingerprint_of(os.stat(folder)))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
 
 

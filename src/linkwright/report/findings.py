@@ -20,6 +20,7 @@ from linkwright.runtime.workers import Workers
 from linkwright.sources.base import Source
 from linkwright.text.phrasing import counted
 from linkwright.types import Page
+lazy from linkwright.report.named_links import survey_named, survey_named_page
 
 _FILES_OF_A_FOLDER = 5
 _NOT_FOR_LOGS = re.compile(r"\s+|(?<=##)(?=\[)")
@@ -68,8 +69,6 @@ def survey_of(index: Index, workers: Workers, numbers: Sequence[int] | None) -> 
     """Check the links of these pages, or of all."""
     if index.checkable:
         return FolderLinks(index, index.checkable, past_of(index, recent=True)).survey(numbers)
-    from linkwright.report.named_links import survey_named  # A folder's check needs no kernels.
-
     return survey_named(index, range(len(index)) if numbers is None else numbers, workers)
 
 
@@ -78,8 +77,6 @@ def faults_in(index: Index, page: Page, past: Past | None = None) -> list[Fault]
     if index.checkable:
         FolderLinks(index, index.checkable, past).check_page(page, survey := Survey())
     else:
-        from linkwright.report.named_links import survey_named_page
-
         survey = survey_named_page(index, page)
     return faults_to_report(index, survey)
 

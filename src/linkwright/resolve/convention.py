@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from unicodedata import normalize
 
 from linkwright.resolve.paths import PAGE_SUFFIX
@@ -31,7 +31,6 @@ _ODDITIES = {
 _SIGN = re.compile(r"[^\w /-]")
 _URL_FIELDS = ("url", "permalink", "slug", "path", "id", "date")
 _FEWEST_EXPLAINED, _FEWEST_BY_FILE = 0.8, 0.2
-_Vote = TypeVar("_Vote")
 
 
 class Example(NamedTuple):
@@ -240,7 +239,7 @@ def _endings(path: str) -> list[str]:
     return ["/".join(steps[first:]) for first in reversed(range(len(steps)))]
 
 
-def _commonest(votes: Iterable[_Vote], default: _Vote) -> _Vote:
+def _commonest[Vote](votes: Iterable[Vote], default: Vote) -> Vote:
     return next((vote for vote, _ in Counter(votes).most_common(1)), default)
 
 

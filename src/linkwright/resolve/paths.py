@@ -70,7 +70,7 @@ class Paths:
         return place if is_file or (parent and parent in self._folders) else None
 
     @cached_property
-    def _tables(self) -> "_Tables":
+    def _tables(self) -> _Tables:
         """Made when a link first needs a guess."""
         return _Tables(self._ids, self._routes, self.aliases)
 

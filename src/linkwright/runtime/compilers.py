@@ -16,7 +16,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from pkgutil import resolve_name
 
+lazy from filelock import FileLock, Timeout
+
 from linkwright.runtime.tuning import may_fork
+lazy from linkwright.runtime.signatures import read_signatures
 
 _MOST_COMPILERS = 6
 """More would only wait for the largest kernel."""
@@ -53,18 +56,12 @@ class Compilers:
         if not self._claims:
             yield
             return
-        from filelock import FileLock
-
         with FileLock(_claim(self._claims, kernel)):
             yield
 
 
 def unclaimed_kernels() -> Iterator[tuple[object, tuple[object, ...]]]:
     """In one of the other processes: each kernel and signature that nobody else is at."""
-    from filelock import FileLock, Timeout
-
-    from linkwright.runtime.signatures import read_signatures
-
     threading.Thread(target=_end_with_input, daemon=True).start()
     for name, signature in reversed(list(read_signatures())):
         with suppress(Timeout), FileLock(_claim(Path(sys.argv[1]), name), timeout=0):

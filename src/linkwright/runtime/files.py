@@ -7,11 +7,11 @@ import io
 import lzma
 import os
 import shutil
-import sys
 import tempfile
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from compression import zstd
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from hashlib import blake2b
@@ -20,12 +20,9 @@ from typing import IO, Any, NamedTuple
 from unicodedata import normalize
 from uuid import uuid4
 
-from linkwright.errors import UnreadablePageError
+lazy import chardet
 
-if sys.version_info >= (3, 14):
-    from compression import zstd as zstd
-else:
-    from backports import zstd as zstd
+from linkwright.errors import UnreadablePageError
 
 _UNPACKERS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
@@ -100,8 +97,6 @@ def encoding_of(data: bytes, name: Path | str) -> str:
     # chardet would also guess the language, which takes as long as parsing the note.
     if _is_plain_utf8(data):
         return "utf-8"
-    import chardet
-
     encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadablePageError(f"{name}: not text")

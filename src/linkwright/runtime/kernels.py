@@ -11,7 +11,7 @@ from enum import EnumMeta
 from functools import cache, wraps
 from pickle import UnpicklingError
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, cast, get_args
 
 import numba
 import numpy as np
@@ -30,7 +30,6 @@ signed = cast(Callable[[Any], int], np.intp)
 unsigned = cast(Callable[[Any], int], np.uintp)
 """An index that Numba need not check for being negative."""
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 # `_nrt=False` turns reference counting off, as `numba.extending.register_jitable` documents.
 # With it on, indexing and suggesting take over twice as long, and compiling a third longer.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -41,7 +40,7 @@ _EVERY_TIME = "Compiling for this machine. Set NUMBA_CACHE_DIR to a writable fol
 compilers = Compilers()
 
 
-def kernel(function: _Function) -> _Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a loop that only Python calls. It is cached on disk and runs without the GIL."""
 
     @wraps(function)
@@ -49,18 +48,18 @@ def kernel(function: _Function) -> _Function:
         load_numba()
         return _run(function, *arguments)
 
-    return cast(_Function, call)
+    return cast(Function, call)
 
 
-def part(function: _Function) -> _Function:
+def part[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(_Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-def inlined(function: _Function) -> _Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of a hot loop. A call would copy every array of the named tuples that it is given."""
     options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
-    return cast(_Function, numba.njit(**options)(function))
+    return cast(Function, numba.njit(**options)(function))
 
 
 def collect(fill: Callable[..., int], dtype: DTypeLike, guess: int, *inputs: object) -> Array:
@@ -100,7 +99,7 @@ def _run(function: Any, *arguments: object) -> object:
             return own(*arguments)
         with compilers.turn_for(name_of(function)):
             return own(*arguments)
-    except (EOFError, UnpicklingError):  # Its cache is damaged, and this empties it.
+    except EOFError, UnpicklingError:  # Its cache is damaged, and this empties it.
         own.recompile()
         return own(*arguments)
 

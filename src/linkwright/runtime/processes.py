@@ -12,8 +12,10 @@ from functools import cache
 from typing import Any
 
 import cloudpickle
+lazy from loky.backend import get_context
 
 from linkwright.runtime import tuning
+lazy from linkwright.runtime.kernels import load_numba
 
 _IDLE_SECONDS = 30
 
@@ -40,7 +42,7 @@ class Pool:
             with self._lock:
                 self._started()
                 return tuning.may_fork() or any(greeting.done() for greeting in self._greetings)
-        except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
+        except OSError, NotImplementedError:  # Some sandboxes have no semaphores.
             return False
 
     def submit(self, task: Callable[[], Any]) -> Future[Any]:
@@ -89,8 +91,6 @@ def _pool(count: int, parent: int, working_folder: str) -> Pool:
 def _context() -> Any:
     if tuning.may_fork():
         return multiprocessing.get_context("fork")
-    from loky.backend import get_context
-
     return get_context("loky")
 
 
@@ -110,8 +110,6 @@ def _end_with(lifeline: _Pipe) -> None:
 
 def _greet() -> None:
     """A worker's first task: load Numba, which is most of what starting takes."""
-    from linkwright.runtime.kernels import load_numba
-
     load_numba()
 
 

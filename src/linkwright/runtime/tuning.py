@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO, cast
+lazy import ctypes
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _SECONDS_A_TURN = 0.0005
@@ -74,7 +75,5 @@ def _reuse_memory() -> None:
 
 def _call_glibc(name: str, *arguments: int) -> None:
     """With another C library, do nothing."""
-    import ctypes
-
     if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
         function(*arguments)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import closing
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from linkwright.errors import LinkwrightError, UsageError
-
-_Result = TypeVar("_Result")
+lazy from linkwright.runtime.cluster import connected
+lazy from linkwright.runtime.processes import shared_pool
 
 Progress = Callable[[str, float], None]
 """Hears a step's name and how much of it is done, from 0 to 1."""
@@ -20,7 +20,7 @@ Task = Callable[[], Any]
 MANY_TASKS = 4
 """The fewest that are worth other processes."""
 
-_Results = Generator[Any, None, None]
+_Results = Generator[Any]
 _Pending = deque[tuple[Task, Future[Any]]]
 _TASKS_AHEAD = 3
 
@@ -44,10 +44,10 @@ class Workers:
         if count is not None and count < 1:
             raise UsageError("workers must be at least 1")
         self.scheduler = scheduler
-        self.count = count or _usable_cores()
+        self.count = count or os.process_cpu_count() or 1
         self._progress = progress or (lambda step, done: None)
 
-    def results(self, tasks: Iterable[Callable[[], _Result]]) -> Iterator[_Result]:
+    def results[Result](self, tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
         """The tasks' results, in order."""
         are_many, tasks = _are_many(tasks)
         if are_many and not self.scheduler:
@@ -74,7 +74,7 @@ class Workers:
             warm_up()
         self.for_job(is_large=are_many)._follow(step, stream, shares, after_each)
 
-    def for_job(self, *, is_large: bool) -> "Workers":
+    def for_job(self, *, is_large: bool) -> Workers:
         """These workers, or for a small job this process alone. A cluster takes any job."""
         return self if is_large else Workers(1, self._progress, self.scheduler)
 
@@ -93,8 +93,6 @@ class Workers:
 
     def _results(self, tasks: Iterator[Task]) -> _Results:
         if self.scheduler:
-            from linkwright.runtime.cluster import connected  # Dask is an extra.
-
             with connected(self.scheduler) as cluster:
                 for _, future in _submitted(tasks, cluster.submit, cluster.threads(), deque()):
                     yield future.result()
@@ -113,8 +111,6 @@ def _are_many(tasks: Iterable[Task]) -> tuple[bool, Iterator[Task]]:
 
 def _from_pool(tasks: Iterator[Task], count: int) -> _Results:
     """Results from the pool's processes, and from this one for as long as they are starting."""
-    from linkwright.runtime.processes import shared_pool  # One page need not wait for this.
-
     pool, pending = shared_pool(count), _Pending()
     while not (pool and pool.is_ready()):
         if not (task := next(tasks, None)):
@@ -143,8 +139,3 @@ def _submitted(
     while pending:
         yield pending[0]
         pending.popleft()
-
-
-def _usable_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -68,7 +68,7 @@ class FrontMatter(NamedTuple):
     def says(self, answers: set[str], *names: str) -> bool:
         return any(value.lower() in answers for value in self.strings(*names))
 
-    def only(self, names: Iterable[str], page_id: str) -> "FrontMatter":
+    def only(self, names: Iterable[str], page_id: str) -> FrontMatter:
         """These fields and those that claim a URL, as JSON can hold them."""
         kept = {name: self.fields[name] for name in (*names, *_CLAIMING) if name in self.fields}
         try:
@@ -146,7 +146,7 @@ def _fenced(text: str, opener: re.Match[str], page_id: str) -> tuple[int, Any]:
 def _json(text: str) -> tuple[int, Any]:
     try:
         fields, end = json.JSONDecoder().raw_decode(text, text.index("{"))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return 0, _plain_fields(_BLANK_LINE.split(text, maxsplit=1)[0], _PRIVACY)
     return end, fields
 

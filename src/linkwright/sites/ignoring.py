@@ -8,6 +8,8 @@ from functools import lru_cache, partial
 from pathlib import Path
 from unicodedata import normalize
 
+lazy from pathspec import GitIgnoreSpec
+
 from linkwright.runtime.files import read_text, repository_of
 
 Rule = Callable[[str], bool | None]
@@ -27,8 +29,6 @@ def is_ignored(path: str, rules: list[Rule]) -> bool:
 
 def pattern_rule(lines: Iterable[str]) -> Rule:
     """A rule from patterns in the syntax of `.gitignore`."""
-    from pathspec import GitIgnoreSpec
-
     patterns = GitIgnoreSpec([])
     for line in lines:
         # To Git, a malformed line matches nothing.

@@ -114,7 +114,9 @@ class Starlight(Generator):
         return f"{self.config['host']}/{self.config['base'].strip('/')}"
 
     def routes(self, files: Sequence[SourceFile]) -> Sequence[Route | None]:
-        return list(map(self._route, files, languages_of([file.path for file in files])))
+        return list(
+            map(self._route, files, languages_of([file.path for file in files]), strict=False)
+        )
 
     def serves(self, url: str) -> bool | None:
         if (

@@ -14,6 +14,7 @@ from linkwright.sources.folder import LARGEST_FILE, Folder, title_of
 from linkwright.sources.jsonl import JsonLines
 from linkwright.sources.xml_folder import open_xml_folder
 from linkwright.types import Page
+lazy from linkwright.sources.live import LiveWiki
 
 _HEAD_BYTES = 4096
 _FILES_TRIED = 4
@@ -24,8 +25,6 @@ _DUMP_IN_7Z = re.compile(r"(?:(?:history|current|pages).*\.xml.*|-wikidump)\.7z\
 def open_source(collection: str, settings: Settings, cache_root: Path | None = None) -> Source:
     """Tell what kind of collection this is. A live wiki keeps its mirror under `cache_root`."""
     if collection.lstrip().lower().startswith(("http://", "https://")):
-        from linkwright.sources.live import LiveWiki  # Its HTTP library is slow to import.
-
         return LiveWiki(collection, settings.namespaces, cache_root)
     path = Path(collection).expanduser()
     if not path.exists():

@@ -11,10 +11,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+lazy import indexed_bzip2
+
 from linkwright.errors import LinkwrightError
 from linkwright.runtime.files import digest, explained, fingerprint_of, open_bytes
 from linkwright.sites.mediawiki import MediaWiki
 from linkwright.sources.base import Contents, Part, Source
+lazy from linkwright.sources.export import TAIL_BYTES, Wanted, read_pages, read_site
 
 _STREAM_START = re.compile(rb"BZh[1-9]1AY&SY")
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
@@ -38,8 +41,6 @@ class _Pages:
     share: float
 
     def read(self) -> Contents:
-        from linkwright.sources.export import TAIL_BYTES, Wanted, read_pages
-
         xml = self.content if isinstance(self.content, bytes) else self._unpack(self.content)
         if self.is_last and b"</mediawiki>" not in xml[-TAIL_BYTES:]:
             raise LinkwrightError(f"{self.path}: truncated: it ends before </mediawiki>")
@@ -89,8 +90,6 @@ class Dump(Source):
 
 
 def _site_in(path: Path) -> MediaWiki:
-    from linkwright.sources.export import read_site
-
     with explained(path), open_bytes(path) as stream:
         head = stream.read(_MEBIBYTE // 16)
     return read_site(head.decode(_encoding(head, path), "ignore"), path)
@@ -166,8 +165,6 @@ def _encoding(head: bytes, path: Path) -> str:
 
 @contextmanager
 def _unpacked(file: io.BytesIO | str, threads: int) -> Iterator[io.BufferedReader]:
-    import indexed_bzip2
-
     try:
         with indexed_bzip2.open(file, parallelization=threads) as stream:
             yield stream

@@ -16,6 +16,7 @@ from linkwright.runtime.files import (
 )
 from linkwright.sources.base import Contents, Part, Source
 from linkwright.types import Link, Page
+lazy from linkwright.runtime.schemas import PageRow
 
 _CHARACTERS_A_PART = 4 << 20
 
@@ -64,8 +65,6 @@ class JsonLines(Source):
 
 
 def _page(fields: Any) -> Page:
-    from linkwright.runtime.schemas import PageRow
-
     row = PageRow.read(fields)
     page_id = row.title if row.id is None else row.id
     if not page_id.strip():

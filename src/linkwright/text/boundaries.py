@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+lazy from icu4py.breakers import WordBreaker
 
 from linkwright.runtime.kernels import Array
 from linkwright.text.alphabet import SOLO
@@ -84,8 +85,6 @@ def _unspaced_words(text: str) -> Iterator[tuple[int, int]]:
 
 def _breaks(run: str) -> Iterator[int]:
     """The offsets between a run's words by ICU's dictionaries, with its start and its end."""
-    from icu4py.breakers import WordBreaker  # Most collections never need it.
-
     yield 0
     for (start, at), (_, end) in pairwise(WordBreaker(run, "und").segments()):
         # ICU cuts a loanword that it does not know into scraps, as プロ, パテ and ィ.

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
+lazy from snowballstemmer import stemmer
+
 from linkwright.text.alphabet import fold
 
 _WORD = re.compile(r"\w+")
@@ -81,8 +83,6 @@ def elected(votes: Counter[str]) -> Language:
 @lru_cache(maxsize=1 << 14)
 def _stems(language: Language, word: str) -> frozenset[str]:
     """The word and its stem, without accents. A very short stem tells no words apart."""
-    from snowballstemmer import stemmer  # Most collections never need it.
-
     # A stemmer must not be shared between threads.
     forms = map(_unaccented, (word, stemmer(language.name).stemWord(word)))
     return frozenset(form for form in forms if len(form) >= _SHORTEST_STEM)

@@ -57,7 +57,7 @@ class Choices(BaseModel):
     repairs: list[AcceptedRepair] = Field(default_factory=list)
 
     @classmethod
-    def of(cls, links: Iterable[Suggestion], repairs: Iterable[AcceptedRepair]) -> "Choices":
+    def of(cls, links: Iterable[Suggestion], repairs: Iterable[AcceptedRepair]) -> Choices:
         return cls(links=list(map(AcceptedLink.model_validate, links)), repairs=list(repairs))
 
 
@@ -85,7 +85,7 @@ class Waiting:
             self.links.setdefault(key_of(link), link.as_suggestion())
         self.repairs |= {repair.key: repair for repair in choices.repairs}
 
-    def among(self, choices: Choices) -> "Waiting":
+    def among(self, choices: Choices) -> Waiting:
         """Those of these choices that are waiting."""
         links, repairs = set(map(key_of, choices.links)), {each.key for each in choices.repairs}
         return Waiting(

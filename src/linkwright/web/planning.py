@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+lazy from rapidfuzz import fuzz
 
 from linkwright.edit.apply import Applied
 from linkwright.edit.runs import read_run
@@ -61,8 +62,6 @@ def relocated(now: Snapshot, links: Iterable[Suggestion]) -> list[Suggestion]:
 
 def _relocated(now: Snapshot, link: Suggestion) -> Suggestion | None:
     """The link at its sentence, which links written since have moved but left the same to read."""
-    from rapidfuzz import fuzz
-
     index, number = now.index, now.number_of(link.source)
     if number is None or not link.anchor or link.start is None:
         return None

@@ -1,7 +1,5 @@
 """A collection at one moment, and the questions that can be put to it."""
 
-from __future__ import annotations
-
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import filterfalse, groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from linkwright.edit.decisions import Decisions
 from linkwright.index.arrays import ABSENT
@@ -36,11 +33,17 @@ from linkwright.sources.base import Source
 from linkwright.types import Page, StrPath, Suggestion
 from linkwright.workspace.selection import is_other_file, select_pages
 from linkwright.workspace.tasks import ITEMS_A_TASK, Tasks
-
-if TYPE_CHECKING:  # Suggesting links does not wait for what writes or checks them.
-    from linkwright.edit.editor import Editor
-    from linkwright.report.findings import Report
-    from linkwright.report.survey import Fault
+lazy from linkwright.edit.editor import Editor
+lazy from linkwright.report.findings import (
+    Report,
+    faults_in,
+    faults_to_report,
+    grouped,
+    report_on,
+    survey_of,
+)
+lazy from linkwright.report.survey import Fault
+lazy from linkwright.workspace.sources_first import source_by_source
 
 PageNames = StrPath | Iterable[StrPath]
 
@@ -66,8 +69,6 @@ class Snapshot:
     @property
     def editor(self) -> Editor:
         """What previews links and records decisions. To write, take the workspace's."""
-        from linkwright.edit.editor import Editor
-
         return Editor(self.source, self.settings, lambda: self.index)
 
     def find(self, name: StrPath) -> int:
@@ -131,8 +132,6 @@ class Snapshot:
         numbers = self.index.orphans().tolist() if pages is None else pages
         are_many = len(numbers) > max(ITEMS_A_TASK, len(self.index) / _PAGES_A_TARGET)
         if are_many and options.method == "learned":
-            from linkwright.workspace.sources_first import source_by_source
-
             return self._all_noted(source_by_source(self.index, numbers, options, self._tasks))
         return self._all_noted(self._tasks.each(partial(_links_into, self.index, options), numbers))
 
@@ -143,8 +142,6 @@ class Snapshot:
         pages: Sequence[int] | None = None,
     ) -> Report:
         """The findings of these kinds in these pages or in all, less those in an earlier report."""
-        from linkwright.report.findings import report_on
-
         kinds, known = kinds_named(kind), Baseline(Path(baseline)) if baseline else None
         return report_on(self.index, self.source, self.workers, kinds, pages, known)
 
@@ -155,16 +152,12 @@ class Snapshot:
         pages: Sequence[int] | None = None,
     ) -> list[Fault]:
         """As `report`, link by link, and without what is about whole pages."""
-        from linkwright.report.findings import faults_to_report, survey_of
-
         kinds, known = kinds_named(kind), Baseline(Path(baseline)) if baseline else None
         survey = survey_of(self.index, self.workers, pages)
         return faults_to_report(self.index, survey, kinds, known)
 
     def check(self, page: Page) -> list[Finding]:
         """The links that do not work in one text, which need not be saved or indexed."""
-        from linkwright.report.findings import faults_in, grouped
-
         faults = faults_in(self.index, page)
         self.consulted.update(self.index.ids.string(f.target) for f in faults if f.target >= 0)
         return grouped(self.index, faults)

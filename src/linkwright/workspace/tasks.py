@@ -3,13 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from linkwright.options import RANKING
 from linkwright.runtime.workers import Progress, Workers
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 ITEMS_A_TASK = 32
 
@@ -21,20 +17,20 @@ class Tasks:
     workers: Workers
     progress: Progress
 
-    def each(
+    def each[Item, Result](
         self,
-        work: Callable[[_Item], _Result],
-        items: Sequence[_Item],
+        work: Callable[[Item], Result],
+        items: Sequence[Item],
         step: tuple[float, float] = (0.0, 1.0),
-    ) -> Iterator[_Result]:
+    ) -> Iterator[Result]:
         """The results in order. `step` is how far along the job is before these, and after."""
         if len(items) <= ITEMS_A_TASK:
             return iter(_each(work, items))
         return self._shared_out(work, items, *step)
 
-    def _shared_out(
-        self, work: Callable[[_Item], _Result], items: Sequence[_Item], before: float, after: float
-    ) -> Iterator[_Result]:
+    def _shared_out[Item, Result](
+        self, work: Callable[[Item], Result], items: Sequence[Item], before: float, after: float
+    ) -> Iterator[Result]:
         starts, reached = range(0, len(items), ITEMS_A_TASK), 1.0
         tasks = (partial(_each, work, items[start : start + ITEMS_A_TASK]) for start in starts)
         try:
@@ -46,5 +42,5 @@ class Tasks:
             self.progress(RANKING, reached)
 
 
-def _each(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+def _each[Item, Result](work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     return list(map(work, items))

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+lazy from watchfiles import watch
+
 from linkwright.errors import LinkwrightError
 from linkwright.sites import project_folders
 
@@ -62,8 +64,6 @@ class Watcher:
 
 def _changes(folders: list[Path], stop: threading.Event, recursive: bool) -> Iterator[list[str]]:
     """The paths that change, in batches. An empty batch shows that the watch is on."""
-    from watchfiles import watch  # Only servers need it.
-
     for events in watch(
         *folders,
         recursive=recursive,

@@ -1,14 +1,11 @@
 """An open collection that follows its settings, its files and an editor's unsaved text."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 from linkwright.errors import UnknownPageError, UsageError
 from linkwright.index.index import Index
@@ -25,13 +22,9 @@ from linkwright.workspace.collection import Collection, Origin, Versioned
 from linkwright.workspace.rebuilder import Rebuilder
 from linkwright.workspace.snapshot import Snapshot
 from linkwright.workspace.watcher import MAY_CHOOSE_PAGES, Watcher
-
-if TYPE_CHECKING:  # Suggesting links does not wait for what writes or checks them.
-    from linkwright.edit.editor import Editor
-    from linkwright.edit.fixes import Fixed
-    from linkwright.report.survey import Fault
-
-_Answer = TypeVar("_Answer")
+lazy from linkwright.edit.editor import Editor
+lazy from linkwright.edit.fixes import Fixed
+lazy from linkwright.report.survey import Fault
 
 Listener = Callable[[bool], None]
 """Hears, on any thread, that answers may differ now; and whether settings may have changed."""
@@ -94,8 +87,6 @@ class Workspace:
     @property
     def editor(self) -> Editor:
         """What writes links and records decisions. It goes by the pages as they are."""
-        from linkwright.edit.editor import Editor
-
         collection = self._current().collection
         return Editor(collection.source, collection.settings, partial(self._build, collection))
 
@@ -104,7 +95,7 @@ class Workspace:
         collection = self._current().collection
         return self._snapshot(collection, self._build(collection))
 
-    def answer(self, ask: Callable[[Snapshot], _Answer], *, wait: bool = False) -> _Answer:
+    def answer[Answer](self, ask: Callable[[Snapshot], Answer], *, wait: bool = False) -> Answer:
         """What `ask` makes of the collection, at once. It may be called more than once.
 
         Each page that the answer consulted is then checked against its file, so none is stale,

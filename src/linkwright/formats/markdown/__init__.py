@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 from linkwright.errors import NotAPageError
 from linkwright.formats.base import Format
@@ -37,9 +36,7 @@ from linkwright.sites.dialect import Dialect
 from linkwright.sites.front_matter import FrontMatter, read_front_matter
 from linkwright.text.roles import CODE, PROSE, ROLE
 from linkwright.types import Link, NameKind, Page, Trait
-
-if TYPE_CHECKING:
-    from linkwright.formats.markdown.myst import Myst
+lazy from linkwright.formats.markdown.myst import Myst
 
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _MOVED_NOTICE = re.compile(r"\b(?:deprecated|moved|merged|renamed)\b", re.IGNORECASE)
@@ -87,13 +84,11 @@ class Markdown(Format):
             myst.finish(painter.verbatim)
         return document
 
-    def _myst(self, document: Document, text: str) -> "Myst | None":
+    def _myst(self, document: Document, text: str) -> Myst | None:
         """A read-me above the site's folder is plain Markdown."""
         settings = self.site.dialect.directives
         if not settings or self.site.path_of(document.page.id).startswith("../"):
             return None
-        from linkwright.formats.markdown.myst import Myst  # It brings in all of reStructuredText.
-
         return Myst(document, text, settings)
 
     def see_also_slots(self, document: Document, convention: ListConvention) -> Iterator[Slot]:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from linkwright.formats.fragments import heading_words
 from linkwright.formats.spelling import Insertion, Speller, Spelling, around, as_ascii
 from linkwright.sites.routes import Address
+lazy from linkwright.formats.markdown.myst import role_spellings
 
 _REORDERING = "\u202a-\u202e\u2066-\u2069"
 """Unseen signs that make the text after them read in another order."""
@@ -34,8 +35,6 @@ class MarkdownSpeller(Speller):
         elif is_wikilink:
             yield from self._wikilinks(start, end, address)
         elif address.style == "reference" and (settings := self.site.dialect.directives):
-            from linkwright.formats.markdown.myst import role_spellings
-
             yield from role_spellings(self.text, start, end, address, settings)
         elif address.style in ("path", "url", "reference"):
             for span in labels:

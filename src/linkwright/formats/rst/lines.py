@@ -17,8 +17,8 @@ class Lines:
     def __init__(self, text: str, start: int = 0) -> None:
         whole = text.replace("\v", " ").replace("\f", " ").splitlines(keepends=True)
         self.words, sizes = list(map(str.strip, whole)), list(map(len, whole))
-        spaces = list(map(sub, sizes, map(len, map(str.lstrip, whole))))
-        self.starts = list(map(add, accumulate(sizes, initial=start), spaces))
+        spaces = list(map(sub, sizes, map(len, map(str.lstrip, whole)), strict=False))
+        self.starts = list(map(add, accumulate(sizes, initial=start), spaces, strict=False))
         if "\t" in text:
             pairs = zip(whole, spaces, strict=True)
             spaces = [len(line[:space].expandtabs(_TAB_WIDTH)) for line, space in pairs]

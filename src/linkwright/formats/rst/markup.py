@@ -55,7 +55,7 @@ class Meanings:
         """What the site must know to place the page: its menus, its includes, its modules."""
         self._own_roles: dict[str, str] = {}
 
-    def start_from(self, shared: "Meanings") -> None:
+    def start_from(self, shared: Meanings) -> None:
         """Take over what the site has put above every page."""
         self.scope = Scope(shared.scope.domain, dict(shared.scope.modules))
         self.default_role, self._own_roles = shared.default_role, dict(shared._own_roles)

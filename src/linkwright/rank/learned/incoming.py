@@ -56,7 +56,8 @@ def rank_known(
 def leads_to(holdout: Holdout, target: int, options: Options) -> Leads:
     related, most = related_pages(holdout, target), FEWEST_SOURCES + options.limit
     pages = mentioning_pages(holdout, target, related, most + len(holdout.backlinks(target)))
-    sources = np.fromiter(islice(filter(_new_to(holdout, target), pages), most), np.int32)
+    new_pages = filter(_new_to(holdout, target), pages)
+    sources = np.fromiter(islice(new_pages, most), np.int32)
     return Leads(target, sources, Related(*(column[:_FIRST_RELATED].copy() for column in related)))
 
 

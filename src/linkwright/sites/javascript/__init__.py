@@ -84,7 +84,7 @@ class _Reader:
         self._modules: dict[Path, _Scope] = {}
         self._values = 0
 
-    def module(self, path: Path) -> "_Scope":
+    def module(self, path: Path) -> _Scope:
         path = Path(os.path.normpath(path))
         if path not in self._modules:
             # TypeScript imports `x.ts` as `x.js`.
@@ -114,7 +114,7 @@ class _Scope:
         file: Path,
         tokens: list[Token],
         changes: dict[str, list[list[str]]],
-        outer: "_Scope | None" = None,
+        outer: _Scope | None = None,
     ) -> None:
         self._reader, self._file, self._tokens = reader, file, tokens
         self._changes, self._outer = changes, outer

@@ -33,7 +33,7 @@ class Text(NamedTuple):
 
 class Group(NamedTuple):
     bracket: str
-    tokens: list["Token"]
+    tokens: list[Token]
 
 
 Token = str | Text | Group

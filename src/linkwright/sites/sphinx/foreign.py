@@ -7,6 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+lazy from rapidfuzz import fuzz, process
+
 from linkwright.errors import LinkwrightError
 from linkwright.runtime.files import read_bytes, read_text
 from linkwright.sites.routes import Address
@@ -62,7 +64,7 @@ def _in_inventory(file: Path) -> Iterator[str]:
     try:
         packed = read_bytes(file, _LARGEST_FILE).split(b"\n", 4)[-1]
         entries = zlib.decompressobj().decompress(packed, _LARGEST_FILE)
-    except (LinkwrightError, zlib.error):
+    except LinkwrightError, zlib.error:
         return  # Sphinx warns, and finds nothing there either.
     for name, kind in _ENTRY.findall(entries.decode(errors="replace")):
         yield key_of(kind.replace("label", "ref"), name)
@@ -72,8 +74,6 @@ def _slips(keys: list[str], own: set[str]) -> Iterator[str]:
     """Those that are nearly one of the project's own, and so a slip more likely than not."""
     if not keys:
         return
-    from rapidfuzz import fuzz, process  # Slow to import, and most projects need none.
-
     names = [key for key in own if key.startswith(("ref ", "term "))]
     for key in keys:
         if process.extractOne(key, names, scorer=fuzz.ratio, score_cutoff=_NEAR_MISS):

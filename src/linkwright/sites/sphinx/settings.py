@@ -95,7 +95,7 @@ def read_conf(path: Path) -> dict[str, Any]:
         return {"*": True}
     try:
         return literals_of(read_text(path, LARGEST_CONF))
-    except (LinkwrightError, SyntaxError, ValueError, RecursionError, MemoryError):
+    except LinkwrightError, SyntaxError, ValueError, RecursionError, MemoryError:
         # It may be written for a later Python than this one.
         return {"*": True}
 

@@ -57,5 +57,5 @@ def trail_characters(pattern: str) -> str:
         # Twice over, since some languages allow one apostrophe but not the two that start italics.
         tried = (trail.match(chr(code) * 2) for code in range(0x10000))
         return "".join(found[1][0] for found in tried if found and len(found[1] or "") == 2)
-    except (re.error, ValueError, IndexError):
+    except re.error, ValueError, IndexError:
         return ""
