@@ -9,7 +9,7 @@ demo: .venv/.product
 	$(BIN)/linkwright suggest examples/solar-system Europa Comet "Voyager 2"
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Kernels check no bounds unless asked. The checked ones are cached apart from the others.
 boundscheck: .venv/.dev
