@@ -57,11 +57,8 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], out: Tex
     writer.writerow(columns)
     if out.isatty():  # In a file, ids and anchors have to stay exact.
         rows = ([printable(cell) if type(cell) is str else cell for cell in row] for row in rows)
-    # Older Pythons leave a carriage return bare, since it is not in the line terminator.
-    quoting = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_ALL)
     for row in rows:
-        cells = [disarmed(cell) if isinstance(cell, str) else cell for cell in row]
-        (quoting if any("\r" in str(cell) for cell in cells) else writer).writerow(cells)
+        writer.writerow([disarmed(cell) if isinstance(cell, str) else cell for cell in row])
 
 
 def write_suggestions_jsonl(links: Iterable[Suggestion], out: TextIO) -> None:
