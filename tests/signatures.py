@@ -1,12 +1,14 @@
 """Print the signatures of the kernels that a first run needs. `make signatures` saves them."""
 
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
+import numba
 from samples import EXAMPLE, write_dump
 
 import linkwright
-from linkwright.runtime import kernels
+from linkwright.runtime import compiling
 from linkwright.runtime.signatures import written_signatures
 
 WIKI = {
@@ -16,20 +18,29 @@ WIKI = {
 }
 
 
-def main():
-    called, compiled = {}, kernels.compiled
+def signatures_of(collection, scratch):
+    """Each kernel that the collection needs, in the order of their first calls, with its types."""
+    called, compiled = defaultdict(dict), compiling.compiled
 
     def noted(function):
-        return called.setdefault(kernels.name_of(function), compiled(function))
+        def call(*arguments):
+            called[compiling.name_of(function)][tuple(map(numba.typeof, arguments))] = None
+            return compiled(function)(*arguments)
 
-    kernels.compiled = noted
+        call.overloads = True
+        return call
+
+    compiling.compiled = noted
+    linkwright.open(collection, index=scratch, workers=1).suggest()
+    compiling.compiled = compiled
+    return called
+
+
+def main():
     with tempfile.TemporaryDirectory() as scratch:
-        collections = [write_dump(Path(scratch), WIKI), EXAMPLE]
-        linkers = [linkwright.open(path, index=scratch, workers=1) for path in collections]
-        for verb in ("index", "suggest"):
-            for linker in linkers:
-                getattr(linker, verb)()
-    print(written_signatures({name: own.signatures for name, own in called.items()}), end="")
+        collections = {"wiki": write_dump(Path(scratch), WIKI), "folder": EXAMPLE}
+        kinds = {kind: signatures_of(path, scratch) for kind, path in collections.items()}
+    print(written_signatures(kinds), end="")
 
 
 if __name__ == "__main__":

@@ -70,10 +70,10 @@ def test_an_entry_is_linked_though_its_page_is_but_not_twice(vault):
     assert "[`clock.advanceBy()`](api.md#clockadvancebyms)" in linker.page("guide.md").text
 
 
-def test_an_ordinary_section_of_a_linked_page_is_not(vault):
+def test_a_section_of_a_linked_page_that_one_word_names_is_not(vault):
     pages = {
-        "birds.md": "# Birds\n\n## Alpine parrots\n\nKeas.",
-        "trip.md": "[Birds](birds.md): Alpine parrots came.",
+        "birds.md": "# Birds\n\n## Parrots\n\nKeas.",
+        "trip.md": "[Birds](birds.md): Parrots came.",
     }
     assert vault(FILLER | pages).suggest("trip.md", min_score=0) == []
 
@@ -211,3 +211,39 @@ def test_a_changelogs_headings_are_no_targets_by_default(vault, name, is_linked)
         FILLER | {name: sections, "a.md": "See the Breaking Rudder Changes for details."}
     )
     assert [link.target for link in linker.suggest("a")] == [name] * is_linked
+
+
+def test_a_heading_that_is_named_in_full_is_linked_beside_its_page(vault):
+    pages = {
+        "transition.md": "# Transition\n\nAnimates.\n\n## Entry modes\n\nIn first, or out first.\n",
+        "a.md": "A [transition](transition.md) runs once. Choose one of the entry modes for it.",
+    }
+    links = vault(FILLER | pages).suggest("a.md", min_score=0.05)
+    assert entries(links) == [("entry modes", "transition.md", "entry-modes")]
+
+
+def test_a_pages_own_name_means_its_top_wherever_others_link_it(vault):
+    see = "See the [Job queue](queue.md#examples) page for an example of this."
+    pages = {
+        "queue.md": "# Job queue\n\nHolds work.\n\n## Examples\n\nPush one.\n",
+        "a.md": "Work waits in the job queue until a worker is free.",
+    }
+    linker = vault(FILLER | pages | {f"method-{letter}.md": see for letter in "xyz"})
+    assert entries(linker.suggest("a.md")) == [("job queue", "queue.md", None)]
+
+
+def test_a_function_that_is_named_in_prose_is_linked_with_its_brackets(vault):
+    pages = {"nextTick.md": "Waits for the update.", "a.md": "Await nextTick() before you read it."}
+    linker = vault(FILLER | pages)
+    linker.apply(linker.suggest("a.md", min_score=0.1), write=True)
+    assert linker.page("a.md").text == "Await [nextTick()](nextTick.md) before you read it."
+
+
+def test_a_heading_of_a_page_of_releases_is_no_target_whatever_the_page_is_called(vault):
+    releases = "".join(f"## 1.{minor}.0\n\nSome work.\n\n" for minor in range(5))
+    pages = {
+        "history.md": f"# History\n\n{releases}### Forward ports\n\nOne fix.\n",
+        "a.md": "Label the forward ports before you merge them.",
+    }
+    [link] = vault(FILLER | pages).suggest("a.md", min_score=0.001)
+    assert link.entry.section == "Forward ports" and link.score < 0.5

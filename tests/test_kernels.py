@@ -10,7 +10,7 @@ import psutil
 from samples import EXAMPLE
 
 import linkwright
-from linkwright.runtime.kernels import compiled
+from linkwright.runtime.compiling import compiled
 from linkwright.runtime.signatures import FILE, read_signatures
 
 
@@ -83,7 +83,8 @@ def test_the_signatures_are_those_that_a_first_run_needs():
 
 def test_a_kernel_that_is_compiled_ahead_is_not_compiled_again():
     linkwright.open(EXAMPLE, workers=1).suggest("Europa")
-    called = [(compiled(inspect.unwrap(resolve_name(n))), own) for n, own in read_signatures()]
+    listed = read_signatures("folder")
+    called = [(compiled(inspect.unwrap(resolve_name(name))), own) for name, own in listed]
     used = [signature in kernel.signatures for kernel, signature in called if kernel.signatures]
     assert sum(used) > 0.9 * len(used) > 20
 
@@ -93,10 +94,28 @@ def test_other_processes_compile_for_a_first_run_and_end_with_it(tmp_path):
     environment.pop("NUMBA_CACHE_LOCATOR_CLASSES", None)
     program = (
         "import os, pathlib, psutil, time; from linkwright.runtime import kernels\n"
-        "kernels.compilers.spare_cores = 1; kernels.load_numba()\n"
+        "from linkwright.runtime.compilers import compilers\n"
+        "compilers.spare_cores = 1; kernels.load_numba()\n"
         "while not any(pathlib.Path().rglob('sentences.*.nbc')): time.sleep(0.05)\n"
         "print(*(child.pid for child in psutil.Process().children()))"
     )
     line = [sys.executable, "-c", program]
     [pid] = subprocess.check_output(line, env=environment, cwd=tmp_path, timeout=120).split()
     assert not psutil.pid_exists(int(pid))
+
+
+def test_checking_an_indexed_folder_never_imports_numba(tmp_path):
+    linkwright.open(EXAMPLE, index=tmp_path).index()
+    program = (
+        "import sys, linkwright\n"
+        "print(linkwright.open(sys.argv[1], index=sys.argv[2]).report(kind='broken'),"
+        " 'numba' in sys.modules)"
+    )
+    line = [sys.executable, "-c", program, EXAMPLE, tmp_path]
+    assert subprocess.check_output(line, text=True).split()[-1] == "False"
+
+
+def test_a_wikis_first_run_compiles_no_kernel_that_only_folders_need():
+    wiki, folder = ({name for name, _ in read_signatures(kind)} for kind in ("wiki", "folder"))
+    assert "linkwright.rank.loose:_find" in folder - wiki
+    assert "linkwright.formats.wikitext.scan:_scan" in wiki - folder

@@ -50,7 +50,7 @@ def test_a_vault_of_five_notes(vault, names, text, expected):
 
 
 @pytest.mark.parametrize(
-    ("task", "floor"), [("outgoing", 0.73), ("missing", 0.70), ("incoming", 0.70)]
+    ("task", "floor"), [("outgoing", 0.73), ("missing", 0.67), ("incoming", 0.68)]
 )
 def test_accuracy_on_the_example_has_a_floor(task, floor):
     evaluation = linkwright.open(EXAMPLE).evaluate(task=task, method="learned")

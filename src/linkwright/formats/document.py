@@ -36,7 +36,8 @@ TAG = np.dtype([("start", "i8"), ("key", "i8")])
 TERM_LEVEL = 7
 """The level of a term, which is under every heading's."""
 
-_INKS = [bytes([role]) for role in range(256)]
+INKS = [bytes([role]) for role in range(256)]
+"""Each role as a byte."""
 _AS_FIXED = bytes(
     role & ~ROLE | {PROSE: FIXED, SILENT: SYNTAX}.get(role & ROLE, role & ROLE)
     for role in range(256)
@@ -77,7 +78,7 @@ class Document:
         return cls(page, title or page.title or page.id, bytearray(len(page.text)))
 
     def paint(self, start: int, end: int, role: int) -> None:
-        self.roles[start:end] = _INKS[role] * (end - start)
+        self.roles[start:end] = INKS[role] * (end - start)
 
     def paint_character(self, start: int, end: int, character: str, role: int) -> None:
         """Paint one character that takes several to spell, such as an entity."""
@@ -131,7 +132,7 @@ class Document:
         if not self.sections:
             return None
         end = self.sections[0].start
-        roles = self.roles[:end].lstrip(_INKS[MASKED])
+        roles = self.roles[:end].lstrip(INKS[MASKED])
         before = zip(roles, self.page.text[end - len(roles) : end], strict=False)
         has_prose = any(role & ROLE != MASKED and not sign.isspace() for role, sign in before)
         return None if has_prose else self.sections[0]

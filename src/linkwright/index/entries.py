@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from linkwright.formats.document import TERM_LEVEL, section_key
+from linkwright.formats.document import TERM_LEVEL, Name, section_key
 from linkwright.index.arrays import ABSENT, ArrayStore, Csr, concatenated, csr_of, rows_of
 from linkwright.index.reading import Reading, unqualified
-from linkwright.runtime.kernels import Array
+from linkwright.index.short_names import initialism_of, other_headings
+from linkwright.runtime.kernels import Array, inlined
 from linkwright.text.alphabet import fold
 from linkwright.text.code import name_in, sigil_of
 from linkwright.text.hashing import keys_of
@@ -27,11 +30,13 @@ ENTRY = np.dtype(
         ("words", "i4"),
         ("level", "u1"),
         ("is_reference", "?"),
+        ("is_code", "?"),
         ("opening", "u2", OPENING_WORDS),
     ]
 )
 """A place to link to. `section` is its fragment's key, and 0 for a page's top. A reference entry
-is looked up alone, as a function or a glossary's term is. `opening` holds `stem_hashes`."""
+is looked up alone, as a function or a glossary's term is. `is_code` if its title looks like
+that. `opening` holds `stem_hashes`."""
 
 ENTRY_NAME = np.dtype(
     [
@@ -42,10 +47,15 @@ ENTRY_NAME = np.dtype(
 )
 """A title, alias, heading or term, as rows of the names' words."""
 
+NAME_HINT = np.dtype([("page", "i4"), ("others", "i8"), ("share", "f4"), ("is_last", "?")])
+"""What a search can tell without reading a name: its page, the `word_bit` of each of its other
+words, this word's share of its weight, and whether it ends with this word."""
+
 _IDENTIFIER = re.compile(r"\A[-.$@<]\S*\w|\w\(|[a-z][A-Z]\S*\Z|\w(?:_|::|\.)[^\W\d]")
 _GLOSSARY = re.compile(r"glos+[aá]|глоссар|用語集|术语表|術語表|용어집", re.IGNORECASE)
 _FEWEST_SORTED, _MOSTLY_SORTED = 10, 0.85
 _LEAST_WEIGHT = 0.1
+_SIGNATURE_BITS = 63
 _STEM_FACTORS = np.array([1, 131, 17161, 7919, 104729])
 
 
@@ -59,13 +69,16 @@ class Entries(NamedTuple):
     weights: Array
     postings: Csr
     """The names that have each word: those of pages at twice its row, then those of sections."""
+    hints: Array
+    """A `NAME_HINT` for each posting."""
     places: Array
     cue_counts: Array
 
 
 def load_entries(index: ArrayStore) -> Entries:
     rows, names, postings = map(index.csr, ("entries", "entry_names", "name_postings"))
-    words, weights, *others = map(index.map, ("name_words", "name_weights", "places", "cue_counts"))
+    words, weights = index.map("name_words"), index.map("name_weights")
+    others = map(index.map, ("name_hints", "places", "cue_counts"))
     return Entries(rows, names, words, weights, postings, *others)
 
 
@@ -74,10 +87,16 @@ def stem_hashes(words: Array) -> Array:
     return words["letters"][:, : len(_STEM_FACTORS)] @ _STEM_FACTORS % (STEM_HASHES - 3) + 1
 
 
-def spellings_of(words: Array) -> Array:
+def _spellings_of(words: Array) -> Array:
     """Words as strings of bytes that sort as their letters do."""
     letters = words["letters"].astype(">u2")
     return letters.view(f"S{2 * letters.shape[1]}").ravel()
+
+
+@inlined
+def word_bit(row: int) -> int:
+    """One of 63 bits for a row of the names' words, and none for ABSENT."""
+    return 0 if row == ABSENT else 1 << row % _SIGNATURE_BITS
 
 
 def word_weights(pages_with_word: Array, pages: int) -> Array:
@@ -94,6 +113,7 @@ class _Entry(NamedTuple):
     key: str = ""
     level: int = 0
     is_reference: bool = False
+    is_code: bool = False
 
 
 class _Name(NamedTuple):
@@ -103,22 +123,31 @@ class _Name(NamedTuple):
     is_section: bool
 
 
-def save_shard_entries(store: ArrayStore, reading: Reading) -> None:
+def save_shard_entries(store: ArrayStore, reading: Reading, texts: Sequence[str]) -> list[Name]:
+    """Returns the shorter names that were found, which are for the dictionary too."""
     batch = reading.batch
     page_names: list[dict[str, None]] = [{} for _ in batch.titles]
     for page, text, kind in batch.names:
         if kind is not NameKind.HEADING:
             page_names[page][unqualified(text)] = None
-    entries, names = list[_Entry](), list[_Name]()
+    entries, names, short_names = list[_Entry](), list[_Name](), list[Name]()
     for page, base in enumerate(batch.text.offsets[:-1].tolist()):
+        if short := initialism_of(batch.titles[page], texts[page]):
+            page_names[page][short] = None
+            short_names.append(Name(page, short, NameKind.ALIAS))
         names += [_Name(page, len(entries), text, is_section=False) for text in page_names[page]]
-        entries.append(_Entry(page, base))
+        entries.append(_Entry(page, base, is_code=_looks_like_code(batch.titles[page])))
         sections = batch.outlines[page] if batch.outlines else ()
         for section, key, is_reference in _sections(batch.titles[page], sections):
             names.append(_Name(page, len(entries), section.title, is_section=True))
-            entries.append(_Entry(page, base + section.start, key, section.level, is_reference))
+            for short in other_headings(section.title, texts[page], section.start):
+                names.append(_Name(page, len(entries), short, is_section=True))
+                short_names.append(Name(page, short, NameKind.HEADING))
+            start, is_code = base + section.start, _looks_like_code(section.title)
+            entries.append(_Entry(page, start, key, section.level, is_reference, is_code))
     _save_rows(store, reading, entries)
     _save_names(store, names, len(batch.titles))
+    return short_names
 
 
 def _sections(title: str, sections: Sequence[Section]) -> Iterator[tuple[Section, str, bool]]:
@@ -129,9 +158,14 @@ def _sections(title: str, sections: Sequence[Section]) -> Iterator[tuple[Section
         if is_term and not section.fragment:
             yield section, key, False  # A link can only lead to the section round it.
         elif section.fragment:
-            is_reference = is_glossary or is_term or bool(_IDENTIFIER.search(section.title))
+            is_reference = is_glossary or is_term or _looks_like_code(section.title)
             yield section, section_key(section.fragment), is_reference
             key = key if is_term else section_key(section.fragment)
+
+
+@lru_cache(maxsize=4096)
+def _looks_like_code(title: str) -> bool:
+    return bool(_IDENTIFIER.search(title))
 
 
 def _is_alphabetical(sections: Sequence[Section]) -> bool:
@@ -147,8 +181,8 @@ def _save_rows(store: ArrayStore, reading: Reading, entries: list[_Entry]) -> No
     owners = np.array([entry.page for entry in entries], np.int32)
     starts = np.array([entry.start for entry in entries], np.int32)
     firsts = tokens.start.searchsorted(starts)
-    rows["level"] = [entry.level for entry in entries]
-    rows["is_reference"] = [entry.is_reference for entry in entries]
+    for field in ("level", "is_reference", "is_code"):
+        rows[field] = list(map(attrgetter(field), entries))
     rows["section"] = keys_of([entry.key for entry in entries])
     rows["section"] *= np.array([bool(entry.key) for entry in entries], bool)
     rows["start"] = starts - reading.batch.text.offsets[owners]
@@ -181,7 +215,7 @@ def join_entries(index: ArrayStore, shards: Sequence[ArrayStore]) -> None:
     own_words = [shard.load("name_words") for shard in shards]
     words = concatenated(own_words)
     _, firsts, distinct_rows = np.unique(words["key"], return_index=True, return_inverse=True)
-    order = np.argsort(spellings_of(words[firsts]), stable=True)
+    order = np.argsort(_spellings_of(words[firsts]), stable=True)
     words, new_rows = words[firsts[order]], np.append(np.argsort(order)[distinct_rows], ABSENT)
     pieces, pages, entries, words_before = [], 0, 0, 0
     for shard, own in zip(shards, own_words, strict=True):
@@ -197,9 +231,23 @@ def join_entries(index: ArrayStore, shards: Sequence[ArrayStore]) -> None:
     lists = 2 * names["words"][owners, columns] + names["is_section"][owners]
     order = np.argsort(lists, stable=True)
     counts = np.append(index.map("word_counts")["pages"], 0)
+    weights = word_weights(counts[rows_of(index.keys("words"), words["key"])], pages)
     index.save(
         entry_names=names,
         name_words=words,
-        name_weights=word_weights(counts[rows_of(index.keys("words"), words["key"])], pages),
+        name_weights=weights,
         name_postings=csr_of(lists[order], owners[order].astype(np.int32), 2 * len(words)),
+        name_hints=_hints(names, weights, owners[order], columns[order]),
     )
+
+
+def _hints(names: Array, weights: Array, owners: Array, columns: Array) -> Array:
+    """A `NAME_HINT` for each of these words of these names."""
+    words, hints = names["words"], np.zeros(len(owners), NAME_HINT)
+    bits = np.where(words == ABSENT, 0, np.int64(1) << words % _SIGNATURE_BITS)
+    for column in range(MOST_NAME_WORDS):
+        hints["others"] |= bits[owners, column] * (columns != column)
+    own = np.append(weights, 0)[words]
+    hints["share"] = own[owners, columns] / own.sum(axis=1)[owners]
+    hints["page"], hints["is_last"] = names["page"][owners], columns + 1 == names["size"][owners]
+    return hints

@@ -135,9 +135,13 @@ class Index:
         resolve = self.sitemap.resolve if self.sitemap else self._resolve_by_name
         return np.array([resolve(page.id, written) for written in batch.written], np.int32)
 
+    @cached_property
+    def has_editions(self) -> bool:
+        return self._editions is not None and bool(self._editions.any())
+
     def share_edition(self, page_id: str, targets: Array) -> Array:
         """Which of these pages are in the same version and language as one, stored or new."""
-        if self._editions is None or not self._editions.any() or not self.sitemap:
+        if self._editions is None or not self.has_editions or not self.sitemap:
             return np.ones(len(targets), bool)
         if (number := self.number_of(page_id)) is not None:
             return self._editions[targets] == self._editions[number]

@@ -82,12 +82,13 @@ def _save_shard(store: ArrayStore, contents: Contents, rules: Rules) -> None:
     ]
     traits = reading.traits()
     _save_pages(store, pages, reading, traits)
-    prefixes = [_save_links(store, reading, traits), _save_names(store, batch.names + redirects)]
+    names = batch.names + redirects
+    if rules.has_entries:
+        names += save_shard_entries(store, reading, [page.text for page in pages])
+        save_shard_cues(store, reading)
+    prefixes = [_save_links(store, reading, traits), _save_names(store, names)]
     store.save(prefixes=distinct(np.concatenate(prefixes)))
     count_words(store, reading)
-    if rules.has_entries:
-        save_shard_entries(store, reading)
-        save_shard_cues(store, reading)
     store.save(revisions=revisions_in(contents))
     _save_lookups(store, pages, batch.names + redirects)
     _save_addresses(store, rules, formats, contents, batch)

@@ -11,6 +11,7 @@ from linkwright.index.cues import cue_uses
 from linkwright.index.holdout import CountUses, Holdout, read_page, uses_in
 from linkwright.index.index import Index, Tables
 from linkwright.index.memo import per_index
+from linkwright.index.names import Names, names_in
 from linkwright.index.overlay import as_built
 from linkwright.index.reading import Reading, read_document
 from linkwright.index.vocabulary import word_uses
@@ -79,6 +80,12 @@ class Query:
         """The same for their uses near links and as code, which only a folder's index counts."""
         assert self.index.entries
         return self._in_other_pages(self.index.entries.cue_counts, cue_uses)
+
+    @cached_property
+    def names(self) -> Names:
+        """Its words beside the names of a folder's entries."""
+        assert self.index.entries
+        return names_in(self.reading.tokens, self.index.entries)
 
     def _in_other_pages(self, table: Array, count: CountUses) -> Array:
         index, rows, own = self.index, self.word_rows, self.view.page

@@ -12,6 +12,7 @@ from linkwright.index.overlay import revised_pages
 from linkwright.index.prefetch import AHEAD, prefetch
 from linkwright.index.view import LeaveOneOutView, Query, pages_linking, pages_with
 from linkwright.rank.loose import LOOSE, with_loose_hits
+from linkwright.rank.sifting import sift
 from linkwright.runtime.kernels import Array, Record, kernel, part, signed
 from linkwright.text.code import IN_CODE, LINKABLE_CODE, cuts_code
 from linkwright.text.hashing import empty_slots, mix, slot
@@ -33,12 +34,13 @@ SPAN = np.dtype(
 FOUND_ANCHOR = np.dtype(
     [
         *[(field, "i4") for field in ("first_span", "last_span", "spans", "size", "shape")],
-        *[(field, "i4") for field in ("first_candidate", "end_candidate")],
+        *[(field, "i4") for field in ("first_candidate", "end_candidate", "senses")],
         *[(field, "i4", 2) for field in ("rows", "pages", "links")],
     ]
 )
 """Words that a text has, in one shape of letter case. By match level, exact then stem: the phrase's
-row, how many other pages have it, and how many link it to anything."""
+row, how many other pages have it, and how many link it to anything. `senses` counts its targets
+before any are sifted out."""
 
 CANDIDATE = np.dtype(
     [
@@ -61,8 +63,13 @@ class Candidates(NamedTuple):
     candidates: Array
 
 
-def find_candidates(query: Query, target: int = ABSENT, *, loosely: bool = False) -> Candidates:
-    """A text's candidates. Given a target, only those that start where a mention of it does."""
+def find_candidates(
+    query: Query, target: int = ABSENT, *, loosely: bool = False, sifted: bool = False
+) -> Candidates:
+    """A text's candidates. Given a target, only those that start where a mention of it does.
+
+    Loose matches are many, so with them the candidates are always sifted.
+    """
     is_target = _possible_targets(query)
     tokens, dictionary = query.reading.tokens, query.view.tables.dictionary
     if target == ABSENT:
@@ -74,9 +81,11 @@ def find_candidates(query: Query, target: int = ABSENT, *, loosely: bool = False
     slots, room = empty_slots(len(hits)), 3 * len(hits) + 256
     while True:
         spans, anchors = np.empty(len(hits), SPAN), np.zeros(len(hits), FOUND_ANCHOR)
-        found = Candidates(spans, anchors, np.zeros(room, CANDIDATE))
+        found = Candidates(spans, anchors, np.empty(room, CANDIDATE))
         rows = np.empty(len(slots), np.int32)
-        sizes = _gather(query.view, is_target, tokens, hits, (slots, rows), found)
+        sizes = _gather(
+            query.view, is_target, tokens, hits, loosely or sifted, (slots, rows), found
+        )
         if sizes[0] >= 0:
             return Candidates(*(rows[:size] for rows, size in zip(found, sizes, strict=True)))
         slots[:], room = 0, 4 * room
@@ -91,8 +100,10 @@ def _possible_targets(query: Query) -> Array:
     if not index.entries:
         return np.zeros(0, bool)
     is_target, revised = _built_targets(index).copy(), revised_pages(index)
-    is_target[revised] = index.tables.pages["traits"][revised] & _NO_TARGET == 0
-    is_target &= index.share_edition(query.page.id, np.arange(len(index)))
+    if revised:
+        is_target[revised] = index.tables.pages["traits"][revised] & _NO_TARGET == 0
+    if index.has_editions:
+        is_target &= index.share_edition(query.page.id, np.arange(len(index)))
     if query.number != ABSENT:
         is_target[query.number] = True  # That an anchor names its own page is a feature.
     return is_target
@@ -122,6 +133,7 @@ def _gather(
     is_target: Array,
     tokens: Tokens,
     hits: Array,
+    sifts: bool,
     seen: tuple[Array, Array],
     found: Candidates,
 ) -> tuple[int, int, int]:
@@ -144,12 +156,17 @@ def _gather(
             anchor = found.anchors[anchors]
             anchor["size"], anchor["shape"], anchor["first_span"] = size, shape, spans
             anchor["first_candidate"] = anchor["end_candidate"] = candidates
-            anchor["rows"][0] = anchor["rows"][1] = ABSENT
+            for level in range(ROOT):
+                anchor["rows"][level], anchor["pages"][level], anchor["links"][level] = ABSENT, 0, 0
             for hit in range(start, at):
                 if hits[hit]["level"] == LOOSE:
                     _candidate_for(anchor, hits[hit]["row"], found.candidates)
                 else:
                     _add_senses(view, is_target, hits[hit], anchor, found.candidates)
+            anchor["senses"] = anchor["end_candidate"] - candidates
+            if sifts:
+                is_word = size == 1 and not tokens.flags[first] & IN_CODE
+                sift(anchor, found.candidates, is_word, view.page)
             for candidate in range(candidates, anchor["end_candidate"]):
                 found.candidates[candidate]["anchor"] = anchors
             is_live = anchor["end_candidate"] > candidates
@@ -236,6 +253,12 @@ def _candidate_for(anchor: Record, target: int, candidates: Array) -> Record:
             return candidates[number]
     candidate = candidates[anchor["end_candidate"]]
     candidate["target"] = target
-    candidate["senses"][0] = candidate["senses"][1] = ABSENT
+    # One that was sifted out may have had this row.
+    for level in range(ROOT):
+        candidate["senses"][level], candidate["links"][level] = ABSENT, 0
+    for level in range(ROOT + 1):
+        candidate["kinds"][level] = 0
+    candidate["name_letters"] = candidate["name_shape"] = candidate["name_cut"] = 0
+    candidate["text_cut"] = 0
     anchor["end_candidate"] += 1
     return candidate

@@ -20,15 +20,23 @@ _FREE, _TAKEN, _POOR = range(3)
 _BRACKETS = {"(": ")", "\uff08": "\uff09", "\u201c": "\u201d", "\u00ab": "\u00bb"}
 
 
+class Rival(NamedTuple):
+    """Another candidate for the same anchor."""
+
+    candidate: int
+    target: int
+    score: float
+
+
 class Choice(NamedTuple):
-    """A link to make. `alternatives` are other targets for its anchor, with their scores."""
+    """A link to make."""
 
     candidate: int
     target: int
     score: float
     start: int
     end: int
-    alternatives: list[tuple[int, float]]
+    alternatives: list[Rival]
 
 
 class _Occupancy(NamedTuple):
@@ -77,11 +85,13 @@ def choose(
     for (row, start, end, _), score, (first, last) in zip(
         picks[best].tolist(), final[best].tolist(), rivals, strict=True
     ):
-        others = zip(targets[first:last].tolist(), scores[first:last].tolist(), strict=True)
-        others_ranked = sorted(others, key=lambda other: -other[1])
+        columns = range(first, last), targets[first:last].tolist(), scores[first:last].tolist()
+        others = sorted(map(Rival, *columns, strict=True), key=lambda other: -other.score)
         target = int(targets[row])
-        alternatives = [other for other in others_ranked if other[1] > 0 and other[0] != target]
+        alternatives = [other for other in others if other.score > 0 and other.target != target]
         end = with_closing_bracket(query, start, end)
+        if ranking.entries is not None:
+            end = _with_call(query, end)
         start, end = with_whole_code(query.reading.batch.roles, start, end)
         choices.append(Choice(row, target, score, start, end, alternatives[:MOST_ALTERNATIVES]))
     return choices
@@ -99,6 +109,13 @@ def with_closing_bracket(query: Query, start: int, end: int) -> int:
         if text.startswith(closer, end) and roles[end] == roles[end - 1]:
             return end + (text.count(opener, start, end) > text.count(closer, start, end))
     return end
+
+
+def _with_call(query: Query, end: int) -> int:
+    """An anchor's end, moved past the brackets of a function that is named in prose."""
+    roles = query.reading.batch.roles
+    is_call = query.page.text.startswith("()", end)
+    return end + 2 * bool(is_call and roles[end - 1] == roles[end] == roles[end + 1])
 
 
 @kernel

@@ -27,6 +27,8 @@ _NO_SOURCE, _LINK_LIST = int(Trait.NO_SOURCE), int(Trait.LINK_LIST)
 
 
 def filtered(query: Query, found: Candidates, ranking: Ranking, exclusions: Exclusions) -> Ranking:
+    if not ranking.scores.any():
+        return ranking
     targets, spans = found.candidates["target"], ranking.spans
     is_apart = None if ranking.entries is None else _new_entries(query, found, ranking.entries)
     allowed = allowed_targets(query, targets, exclusions, is_apart)

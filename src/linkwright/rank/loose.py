@@ -5,14 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwright.index.arrays import ABSENT, concatenated, size_of
+from linkwright.index.entries import word_bit
 from linkwright.index.match import HIT, whole_words
+from linkwright.index.names import MOST_FORMS, Names, cover, forms_at, place_in
 from linkwright.index.view import Query
-from linkwright.rank.names import Names, cover, forms_at, names_for, place_in
 from linkwright.runtime.kernels import Array, Record, collect, inlined, kernel, signed
 from linkwright.text.alphabet import LETTER
 from linkwright.text.code import CONTINUES_CODE, IN_CODE, cuts_code
 from linkwright.text.phrases import LONGEST_PHRASE, ROOT
-from linkwright.text.tokens import ACRONYM, BREAK, OPENS_SENTENCE
+from linkwright.text.tokens import ACRONYM, BREAK, OPENS_SENTENCE, Tokens
 
 LOOSE = ROOT + 1
 """The match level of these hits. Their `row` is a page."""
@@ -21,20 +22,28 @@ _MOST_NAMES, _MOST_READ = 24, 400
 """A word that more names have starts no match. Those of other editions are read, not counted."""
 _OF_TITLE, _OF_HEADING, _TO_EXTEND = 0.25, 0.5, 0.6
 """The shares of a name that make a match, and one that a phrase may be built round."""
+_NEVER, _ROUNDING = 2.0, 1e-4
+_UNKNOWN, _TELLING, _COMMON = range(3)
 _SMALL_WORD, _FEWEST_LINKS, _USUAL = 3, 2, 0.35
 
 
 class _Search(NamedTuple):
-    """Which pages may be targets, and how other pages use each of the text's distinct words."""
+    """Which pages may be targets, and how other pages use each of the text's distinct words.
+
+    `verdicts` remembers `_is_telling` for each such word's forms, in titles and in headings.
+    """
 
     names: Names
     is_target: Array
     counts: Array
+    verdicts: Array
 
 
 def with_loose_hits(query: Query, hits: Array, is_target: Array) -> Array:
     """The dictionary's hits and the text's loose matches, in the order of the first."""
-    tokens, search = query.reading.tokens, _Search(names_for(query), is_target, query.word_counts)
+    tokens = query.reading.tokens
+    verdicts = np.zeros((len(tokens.words), 2 * MOST_FORMS), np.int8)
+    search = _Search(query.names, is_target, query.word_counts, verdicts)
     loose = whole_words(collect(_find, HIT, _MOST_NAMES * len(tokens.word), search), tokens)
     hits = concatenated([hits, loose])
     return hits.take(np.argsort(hits["first"].astype(np.int64) << 8 | hits["size"], stable=True))
@@ -43,16 +52,54 @@ def with_loose_hits(query: Query, hits: Array, is_target: Array) -> Array:
 @kernel
 def _find(search: _Search, hits: Array) -> int:
     count, names = signed(0), search.names
-    postings, rows = names.entries.postings, names.entries.names.items
-    for token in range(len(names.tokens.word)):
-        for form in forms_at(names, token):
-            for row in range(2 * form, 2 * form + 2):
-                if form != ABSENT and _is_telling(search, row):
-                    for at in range(postings.offsets[row], postings.offsets[row + 1]):
-                        name = rows[postings.items[at]]
-                        if search.is_target[name["page"]]:
-                            count = _add_match(search, name, token, hits, count)
+    postings, rows, tokens = names.entries.postings, names.entries.names.items, names.tokens
+    for token in range(len(tokens.word)):
+        forms, verdicts = forms_at(names, token), search.verdicts[tokens.word[token]]
+        beside = _bits_beside(names, token, signed(-1)) | _bits_beside(names, token, signed(1))
+        is_code = tokens.flags[token] & IN_CODE > 0
+        may_extend = _is_usually_inside(search, token + 1, token + 1)
+        may_extend |= _is_usually_inside(search, token - 1, token)
+        for kind in range(2 * MOST_FORMS):
+            # A word of prose is enough only for a title that spells it so.
+            row, is_enough = 2 * forms[kind // 2] + kind % 2, is_code or kind == 0
+            if row < 0 or not (is_enough or may_extend or beside):
+                continue
+            if verdicts[kind] == _UNKNOWN:
+                verdicts[kind] = _TELLING if _is_telling(search, row) else _COMMON
+            if verdicts[kind] != _TELLING:
+                continue
+            least = _TO_EXTEND if may_extend else _NEVER
+            if is_enough:
+                least = _OF_HEADING if kind % 2 else _OF_TITLE
+            for at in range(postings.offsets[row], postings.offsets[row + 1]):
+                hint = names.entries.hints[at]
+                is_close = hint["share"] > least - _ROUNDING or (is_code and hint["is_last"])
+                if (is_close or hint["others"] & beside) and search.is_target[hint["page"]]:
+                    name = rows[postings.items[at]]
+                    count = _add_match(search, name, token, is_enough, hits, count)
     return count
+
+
+@inlined
+def _bits_beside(names: Names, token: int, step: int) -> int:
+    """The `word_bit` of each word that a match could take in next, on one side of a token."""
+    bits, at = 0, token + step
+    for _ in range(2):
+        if not 0 <= at < len(names.tokens.word) or _is_parted(names.tokens, max(at, at - step)):
+            break
+        for form in forms_at(names, at):
+            bits |= word_bit(form)
+        if not _is_small(names, at):
+            break
+        at += step
+    return bits
+
+
+@inlined
+def _is_parted(tokens: Tokens, token: int) -> bool:
+    """Does a sentence or a block end just before this token?"""
+    is_new = tokens.gap[token] == BREAK or tokens.flags[token] & OPENS_SENTENCE > 0
+    return bool(is_new and not tokens.flags[token] & CONTINUES_CODE)
 
 
 @inlined
@@ -61,14 +108,16 @@ def _is_telling(search: _Search, row: int) -> bool:
     if not _MOST_NAMES < size_of(postings, row) <= _MOST_READ:
         return size_of(postings, row) <= _MOST_NAMES
     for at in range(postings.offsets[row], postings.offsets[row + 1]):
-        count += search.is_target[search.names.entries.names.items[postings.items[at]]["page"]]
+        count += search.is_target[search.names.entries.hints[at]["page"]]
         if count > _MOST_NAMES:
             return False
     return True
 
 
 @inlined
-def _add_match(search: _Search, name: Record, token: int, hits: Array, count: int) -> int:
+def _add_match(
+    search: _Search, name: Record, token: int, is_enough: bool, hits: Array, count: int
+) -> int:
     names, tokens = search.names, search.names.tokens
     place = place_in(names, name, token, signed(0))
     first, used = _grown(names, name, token, signed(-1), 1 << place)
@@ -92,7 +141,8 @@ def _add_match(search: _Search, name: Record, token: int, hits: Array, count: in
         first -= 1
     while cuts_code(tokens, end):
         end += 1
-    count = _put(hits, count, first, end, name)
+    if is_enough or end - first > 1:
+        count = _put(hits, count, first, end, name)
     if share >= _TO_EXTEND:
         if _is_usually_inside(search, end, end):
             count = _put(hits, count, first, end + 1, name)
@@ -107,8 +157,7 @@ def _grown(names: Names, name: Record, token: int, step: int, used: int) -> tupl
     tokens, reached, at = names.tokens, token, token + step
     while 0 <= at < len(tokens.word) and abs(at - token) < LONGEST_PHRASE // 2:
         later = max(at, at - step)
-        is_parted = tokens.gap[later] == BREAK or tokens.flags[later] & OPENS_SENTENCE
-        if is_parted and not tokens.flags[later] & CONTINUES_CODE:
+        if _is_parted(tokens, later):
             break
         place = place_in(names, name, at, used)
         if place != ABSENT:

@@ -16,7 +16,7 @@ from linkwright.rank.incoming import PLACES, Inbound
 from linkwright.rank.outgoing import Outgoing, links_out
 from linkwright.rank.related.paragraphs import best_paragraph, topic_of
 from linkwright.text.sentences import sentences
-from linkwright.types import Alternative, Page, Suggestion
+from linkwright.types import Alternative, Entry, Page, Suggestion
 
 _SIGNIFICANT_DIGITS = 5
 
@@ -43,14 +43,14 @@ def suggestions_out(query: Query, outgoing: Outgoing, options: Options) -> list[
     spans = np.array([(choice.start, choice.end) for choice in choices])
     contexts, revision = sentences(batch.text.codes, batch.roles, spans), page.revision
     links = [AnchoredLink(choice.target, choice.start, choice.end) for choice in choices]
-    links += [AnchoredLink(n, c.start, c.end) for c in choices for n, _ in c.alternatives]
-    entries = entry_points(query, links, options.entry)
+    links += [AnchoredLink(o.target, c.start, c.end) for c in choices for o in c.alternatives]
     if ranking.entries is not None and options.entry == "auto":
-        meant = ranking.entries[[choice.candidate for choice in choices]].tolist()
-        for number, (section, start, _) in enumerate(meant):
-            if start:
-                outline = outline_of(index, choices[number].target)
-                entries[number] = outline.entry_indexed(start, section) or TOP
+        rows = [choice.candidate for choice in choices]
+        rows += [other.candidate for choice in choices for other in choice.alternatives]
+        meant = zip(links, ranking.entries[rows].tolist(), strict=True)
+        entries = [_meant_entry(index, link.target, *entry[:2]) for link, entry in meant]
+    else:
+        entries = entry_points(query, links, options.entry)
     entries = with_objects(query, links, entries)
     other_entries, id_of, title_of = (
         iter(entries[len(choices) :]),
@@ -71,7 +71,7 @@ def suggestions_out(query: Query, outgoing: Outgoing, options: Options) -> list[
             why=tuple(ranking.why(choice.candidate)),
             alternatives=tuple(
                 Alternative(id_of(other), title_of(other), _rounded(score), next(other_entries))
-                for other, score in choice.alternatives
+                for _, other, score in choice.alternatives
             ),
             revision=revision,
             context_offset=context_offset,
@@ -80,6 +80,10 @@ def suggestions_out(query: Query, outgoing: Outgoing, options: Options) -> list[
             choices, contexts, entries, strict=False
         )
     ]
+
+
+def _meant_entry(index: Index, target: int, section: int, start: int) -> Entry:
+    return (start and outline_of(index, target).entry_indexed(start, section)) or TOP
 
 
 def suggestions_into(target: int, links: Iterable[Inbound], options: Options) -> list[Suggestion]:

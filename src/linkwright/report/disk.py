@@ -54,7 +54,8 @@ class Disk:
     def from_top(self, path: str) -> str | None:
         """A path from the top of the repository, or None if it leads out of that."""
         whole = Path(os.path.normpath(self._project / path))
-        return whole.relative_to(self._top).as_posix() if whole.is_relative_to(self._top) else None
+        steps, top = whole.parts, self._top.parts
+        return "/".join(steps[len(top) :]) or "." if steps[: len(top)] == top else None
 
     def is_ignored(self, path: str) -> bool:
         """Would Git pass over this file? In a folder that it ignores whole, that tells nothing."""

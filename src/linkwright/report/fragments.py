@@ -42,6 +42,8 @@ class FragmentTest:
             return compared_words(fragment.rpartition("#")[2]) in self._words
         if strictness != "any":
             return False
+        if fragment.replace("_", "-") in self._ids:  # Spares working out every other spelling.
+            return True
         spellings = fragment, _REPEAT.sub("", fragment)
         return bool(_HOSTS_OWN.match(fragment)) or any(map(self._has_any, spellings))
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 from linkwright.formats import SYNTAX_BY_SUFFIX
@@ -184,5 +184,6 @@ class _Tables:
             self.by_path.setdefault(FOLDER_PAGE.sub("", served.replace(" ", "-")), page)
 
 
+@lru_cache(maxsize=1 << 14)
 def _stem(path: str) -> str:
     return PAGE_SUFFIX.sub("", path.lower() if path.isascii() else fold(path))

@@ -15,11 +15,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Literal
 
 lazy from filelock import FileLock, Timeout
 
 from linkwright.runtime.tuning import may_fork
 lazy from linkwright.runtime.signatures import read_signatures
+
+type Kind = Literal["folder", "wiki"]
 
 _MOST_COMPILERS = 6
 """More would only wait for the largest kernel."""
@@ -30,6 +33,8 @@ class Compilers:
 
     def __init__(self) -> None:
         self.spare_cores = 0
+        self.kind: Kind = "folder"
+        """Of the collection, which decides the kernels that will be needed."""
         self._claims: Path | None = None
 
     def start(self) -> None:
@@ -41,7 +46,7 @@ class Compilers:
             program = "from linkwright.runtime.kernels import compile_ahead; compile_ahead()"
             for _ in range(min(self.spare_cores, _MOST_COMPILERS)):
                 process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", program, self._claims],
+                    [sys.executable, "-P", "-c", program, self._claims, self.kind],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
@@ -60,10 +65,13 @@ class Compilers:
             yield
 
 
+compilers = Compilers()
+
+
 def unclaimed_kernels() -> Iterator[tuple[object, tuple[object, ...]]]:
     """In one of the other processes: each kernel and signature that nobody else is at."""
     threading.Thread(target=_end_with_input, daemon=True).start()
-    for name, signature in reversed(list(read_signatures())):
+    for name, signature in reversed(list(read_signatures(sys.argv[2]))):
         with suppress(Timeout), FileLock(_claim(Path(sys.argv[1]), name), timeout=0):
             yield resolve_name(name), signature
 

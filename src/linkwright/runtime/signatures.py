@@ -18,8 +18,8 @@ from linkwright.runtime.files import digest
 FILE = Path(__file__).with_suffix(".json")
 
 
-def written_signatures(kernels: Mapping[str, Sequence[Sequence[Any]]]) -> str:
-    """The file's text for these kernels' signatures. A large type stands once, under a name."""
+def written_signatures(kinds: Mapping[str, Mapping[str, Sequence[Sequence[Any]]]]) -> str:
+    """The file's text, from each kind of collection's kernels. A large type stands once."""
     named: dict[str, Any] = {}
 
     def described(own: Any) -> Any:
@@ -35,12 +35,17 @@ def written_signatures(kernels: Mapping[str, Sequence[Sequence[Any]]]) -> str:
         named[name := digest([json.dumps(parts)])[:6]] = parts
         return name
 
-    calls = [[name, *map(described, own)] for name, each in kernels.items() for own in each]
+    calls = [
+        [kind, name, *map(described, own)]
+        for kind, kernels in kinds.items()
+        for name, signatures in kernels.items()
+        for own in signatures
+    ]
     lines = (",\n".join(map(json.dumps, rows)) for rows in (sorted(named.items()), calls))
     return '{{"types": [\n{}\n], "kernels": [\n{}\n]}}\n'.format(*lines)
 
 
-def read_signatures() -> Iterator[tuple[str, tuple[Any, ...]]]:
+def read_signatures(kind: str) -> Iterator[tuple[str, tuple[Any, ...]]]:
     """Each kernel's name and one of its signatures, in the order of their first calls."""
     saved = json.loads(FILE.read_text("utf-8"))
     named = dict(saved["types"])
@@ -51,8 +56,10 @@ def read_signatures() -> Iterator[tuple[str, tuple[Any, ...]]]:
                 return types.Array(made(item), dimensions, layout, readonly=is_read_only)
             case ["record", fields]:
                 return numba.from_dtype(np.dtype(list(map(tuple, fields))))
-            case ["tuple", kind, items]:
-                return types.BaseTuple.from_types(list(map(made, items)), resolve_name(kind))
+            case ["tuple", name, items]:
+                return types.BaseTuple.from_types(list(map(made, items)), resolve_name(name))
         return numba.from_dtype(np.dtype(described))
 
-    return ((name, tuple(map(made, arguments))) for name, *arguments in saved["kernels"])
+    for own_kind, name, *arguments in saved["kernels"]:
+        if own_kind == kind:
+            yield name, tuple(map(made, arguments))

@@ -17,7 +17,16 @@ from linkwright.sites.dialect import Dialect, LabelPlace, Wikilinks, by_slug
 from linkwright.sites.editions import languages_of
 from linkwright.sites.front_matter import FrontMatter, read_front_matter
 from linkwright.sites.ignoring import Rule
-from linkwright.sites.routes import Address, Form, Lookup, Route, SourceFile, joined, url_beside
+from linkwright.sites.routes import (
+    Address,
+    Form,
+    Lookup,
+    Route,
+    SourceFile,
+    inside,
+    joined,
+    url_beside,
+)
 from linkwright.types import Trait
 
 FOLDER_PAGES = ("index", "_index", "readme")
@@ -168,6 +177,12 @@ class Site:
     def traits_of(self, page_id: str, front_matter: FrontMatter) -> Trait:
         """What a page's fields, and the tool's settings, say about linking from it and to it."""
         return front_matter.traits
+
+    def menu_title(self, page_id: str) -> str:
+        """What the menu in the tool's settings calls a page, if anything."""
+        if not (titles := self.config.get("titles")):
+            return ""
+        return str(titles.get(inside(self.content, self.path_of(page_id)), ""))
 
     def needs_no_links(self, page_id: str) -> bool:
         """Is this where readers come in? A folder's routes say that of its pages."""

@@ -38,6 +38,7 @@ _NOT_A_TARGET = ("draft", "headless")
 _MOVED = ("redirect", "redirect_to", "redirect-to", "redirect_url", "moved", "moved_to")
 _PRIVACY = (*_PUBLISHING, *_NOT_A_TARGET, "private", "unlisted", "linkwright")
 _CLAIMING = ("url", "permalink", "slug", "redirect_from", "aliases", "alias")
+_MENU_TITLES = ("linktitle", "menutitle", "sidebar_label", "short-title", "shorttitle")
 _MOST_VALUES = 10_000
 
 
@@ -75,6 +76,11 @@ class FrontMatter(NamedTuple):
             return FrontMatter(min(self.end, 1), plain(kept, _MOST_VALUES))
         except ValueError as error:
             raise UnreadablePageError(f"{page_id}: front matter with {error}") from error
+
+    @property
+    def menu_titles(self) -> list[str]:
+        """The shorter titles that one tool or another shows in its menus."""
+        return self.strings(*_MENU_TITLES)
 
     @property
     def aliases(self) -> list[str]:

@@ -14,7 +14,7 @@ from linkwright.sites.base import Generator, relative_path
 from linkwright.sites.config import at, flag_at, read_config, text_at
 from linkwright.sites.dialect import Dialect, hyphenated
 from linkwright.sites.editions import languages_of
-from linkwright.sites.menus import destinations_in
+from linkwright.sites.menus import MenuItem, items_in, titles_of
 from linkwright.sites.parts import is_part, named_beside, part, with_parts
 from linkwright.sites.routes import (
     Address,
@@ -64,10 +64,11 @@ class MdBook(Generator):
         is_written = summary.is_file() and not any("summary" in name for name in preprocessors)
         has_usual = flag_at(settings, "build", "use-default-preprocessors", default=True)
         host = text_at(html, "cname") or (read_text(cname).strip() if cname.is_file() else "")
-        base = text_at(html, "site-url")
+        base, chapters = text_at(html, "site-url"), _chapters(summary) if is_written else []
         return {
             "src": src,
-            "chapters": _chapters(summary) if is_written else None,
+            "chapters": [chapter.path for chapter in chapters] if is_written else None,
+            "titles": titles_of(chapters),
             "renames_readme": has_usual or "index" in preprocessors,
             "url": f"https://{host}/{base.lstrip('/')}" if host and "//" not in base else base,
             "redirects": at(html, "redirect") or {},
@@ -175,6 +176,6 @@ class MdBook(Generator):
         return old_urls
 
 
-def _chapters(summary: Path) -> list[str]:
+def _chapters(summary: Path) -> list[MenuItem]:
     """Of all escapes, only a space's is read."""
-    return [joined("", url.replace("%20", " ")) for url in destinations_in(summary)]
+    return [MenuItem(joined("", url.replace("%20", " ")), own) for url, own in items_in(summary)]

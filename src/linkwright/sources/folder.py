@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import get_args
 from unicodedata import normalize
 from zlib import crc32
@@ -213,8 +213,9 @@ def _refusing() -> Iterator[None]:
 
 def title_of(file: str) -> str:
     """Until its markup finds a better one, a page's title is its file's name."""
-    path = PurePosixPath(file)
-    return normalize("NFC", (path.with_suffix("") if is_packed(file) else path).stem)
+    name = file.rpartition("/")[2]
+    stem = os.path.splitext(name)[0]
+    return normalize("NFC", os.path.splitext(stem)[0] if is_packed(name) else stem)
 
 
 def _sample(files: list[File], size: int) -> list[File]:

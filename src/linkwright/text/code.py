@@ -3,9 +3,7 @@
 import re
 from functools import lru_cache
 
-import numpy as np
-
-from linkwright.runtime.kernels import Array, part
+from linkwright.runtime.kernels import Array, kernel, part, signed
 from linkwright.text.roles import CODE, SILENT, SYNTAX
 from linkwright.text.tokens import LINKABLE, SEAM, Tokens
 
@@ -45,17 +43,18 @@ def sigil_of(code: str) -> int:
     return ord(code[0]) if code[:1] in tuple(_SIGILS) else _CALL * ("(" in code)
 
 
+@kernel
 def flag_code(tokens: Tokens, roles: Array) -> None:
     """Give the tokens that stand in code their flags."""
-    if roles.max(initial=0) < CODE:
-        return
-    is_code = roles & CODE > 0
-    [inside] = is_code[tokens.start].nonzero()
-    [outside] = (~is_code).nonzero()
-    spans, flags = outside.searchsorted(tokens.start[inside]), tokens.flags[inside]
-    flags = flags & ~np.uint16(LINKABLE) | IN_CODE | (flags & LINKABLE) * LINKABLE_CODE
-    continues = np.diff(spans, prepend=-1) == 0
-    tokens.flags[inside] = np.where(continues, flags & ~np.uint16(SEAM) | CONTINUES_CODE, flags)
+    reach = 0
+    for token in range(len(tokens.start)):
+        start, flags = signed(tokens.start[token]), signed(tokens.flags[token])
+        if roles[start] & CODE:
+            flags = flags & ~LINKABLE | IN_CODE | (flags & LINKABLE) * LINKABLE_CODE
+            tokens.flags[token] = flags & ~SEAM | CONTINUES_CODE if start < reach else flags
+            reach = max(reach, start)
+            while roles[reach] & CODE:
+                reach += 1
 
 
 def with_whole_code(roles: Array, start: int, end: int) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Stable 64-bit keys, and the small hash tables that kernels keep them in."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +24,7 @@ class Strings(NamedTuple):
 
 def code_points(strings: Sequence[str]) -> Strings:
     """Lay strings end to end, each closed by a newline so that a kernel may look one ahead."""
-    bounds = np.zeros(len(strings) + 1, np.int64)
-    np.cumsum([len(string) + 1 for string in strings], out=bounds[1:])
+    bounds = np.array([0, *accumulate([len(string) + 1 for string in strings])], np.int64)
     if bounds[-1] > MOST_CODE_POINTS:
         raise LinkwrightError(f"One run of pages has over {MOST_CODE_POINTS:,} characters.")
     joined = np.array(["\n".join([*strings, ""])])

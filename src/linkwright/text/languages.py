@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
@@ -26,7 +26,7 @@ class Language:
     name: str
     see_also: list[str]
     function_words: str
-    spellings: str = "(?!)"
+    spellings: str = ""
     has_cases: bool = False
     alternations: list[list[str]] = field(default_factory=list)
 
@@ -58,20 +58,32 @@ def languages() -> dict[str, Language]:
 
 def votes_of_words(uses: Mapping[str, float]) -> Counter[str]:
     """Each language's count of function words, given the uses of some folded words."""
-    return Counter(
-        {
-            name: round(sum(uses.get(word, 0) for word in language.stop_words))
-            for name, language in languages().items()
-        }
-    )
+    votes = dict.fromkeys(languages(), 0.0)
+    for word in uses.keys() & _speakers().keys():
+        for name in _speakers()[word]:
+            votes[name] += uses[word]
+    return Counter({name: round(count) for name, count in votes.items()})
+
+
+@cache
+def _speakers() -> dict[str, list[str]]:
+    """For each function word, the languages that have it."""
+    speakers = defaultdict(list)
+    for name, language in languages().items():
+        for word in language.stop_words:
+            speakers[word].append(name)
+    return dict(speakers)
 
 
 def votes_of_text(text: str) -> Counter[str]:
     """Each language's count of function words and telling spellings in a text."""
     text = unicodedata.normalize("NFC", text).lower()
-    votes = votes_of_words(Counter(map(fold, _WORD.findall(text))))
+    votes = votes_of_words(
+        Counter(_WORD.findall(text) if text.isascii() else map(fold, _WORD.findall(text)))
+    )
     for name, language in languages().items():
-        votes[name] += len(re.findall(language.spellings, text))
+        if language.spellings:
+            votes[name] += len(re.findall(language.spellings, text))
     return votes
 
 

@@ -53,9 +53,9 @@ GENERAL = Recipe(
 FOR_FOLDERS = Recipe(
     folder_queries,
     first=Hyperparameters(trees=70, depth=6, leaves=32, learning_rate=0.15),
-    outgoing=Hyperparameters(trees=300, depth=7, leaves=40, learning_rate=0.055),
+    outgoing=Hyperparameters(trees=400, depth=5, leaves=16, learning_rate=0.1, columns=0.15),
     incoming=None,
-    shift=0.85,
+    shift=1.1,
 )
 _FEWEST_LINKS = 50
 _QUERIES_A_FIRST_EXAMPLE = 2

@@ -21,8 +21,10 @@ _RIGHT_TARGET = 0.05
 """The label of a link to the right page from other words than its editor chose."""
 _ONLY_ANCHOR = 0.35
 """The same, where no candidate has the editor's words."""
-_IN_FOLDERS = {True: (0.11, 0.06), False: (0.5, 0.25)}
+_IN_FOLDERS = {True: (0.045, 0.025), False: (0.2, 0.1)}
 """Those two for the trees for folders: where some of the words are the editor's, and where none."""
+_SECTION_WEIGHT = 1.6
+"""A section is harder to find than a page, so authors leave out more of the apt links to one."""
 _FOLDER_WEIGHT = 0.25
 """The weight, in the general trees, of notes and docs, where many an apt link was never made."""
 _EASY, _EASY_IN_FOLDERS, _EASY_ROWS_A_SAMPLE = 0.04, 0.02, 5
@@ -86,7 +88,9 @@ def _labelled(
     is_sampled = is_easy & (labels == 0)
     usable &= ~is_sampled | ((kept + case.page) % _EASY_ROWS_A_SAMPLE == 0)
     weights = np.where(labels > 0, case.link_weight, np.where(is_sampled, _EASY_ROWS_A_SAMPLE, 1))
-    if case.home.entries and not stage.folder:
+    if stage.folder:
+        weights[(labels == 1) & (stage.folder.meant_entries["start"][kept] > 0)] *= _SECTION_WEIGHT
+    elif case.home.entries:
         weights = weights * _FOLDER_WEIGHT
     if case.target == ABSENT:
         weights = weights * min(1, (20 / max(len(truth), 1)) ** 0.5)

@@ -15,6 +15,8 @@ class Hyperparameters(NamedTuple):
     depth: int
     leaves: int
     learning_rate: float
+    columns: float = 0.3
+    """The share of the features that each tree may choose from."""
 
 
 def library() -> Any:
@@ -47,7 +49,7 @@ def grow(examples: Examples, params: Hyperparameters, seed: int, threads: int) -
         "learning_rate": params.learning_rate,
         "min_data_in_leaf": int(np.clip(len(examples.rows) // 200, 5, 150)),
         "lambda_l2": 20,
-        "feature_fraction": 0.3,
+        "feature_fraction": params.columns,
         "max_bin": 63,
         "seed": seed,
         "deterministic": True,

@@ -29,7 +29,7 @@ _HIDDEN = ((0.2, 2.6), (1 / 3, 2.0), (0.5, 1.7), (1.0, 1.5))
 _SMALL_WEIGHT = 3.0
 _USUAL_LINKS = 1200
 """A folder's weight falls with the root of its hidden links, and is 1 at this many."""
-_WIKI_WEIGHT, _WIKI_LINK_WEIGHT = 0.6, 0.6
+_WIKI_WEIGHT, _WIKI_LINK_WEIGHT = 0.2, 0.6
 """An encyclopedia's editors leave out fewer apt links, so each of theirs stands for fewer."""
 
 

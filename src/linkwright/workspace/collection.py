@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 from linkwright.index.cache import IndexCache
 from linkwright.index.index import Index
+from linkwright.runtime.compilers import compilers
 from linkwright.runtime.files import fingerprint_of
 from linkwright.runtime.workers import Workers
 from linkwright.settings import load_settings, settings_file
@@ -55,6 +56,7 @@ class Collection:
         settings = load_settings(location, config)
         self.settings = replace(settings, namespaces=namespaces or settings.namespaces)
         self.source = open_source(location, self.settings, cache_root)
+        compilers.kind = "folder" if self.source.has_entries else "wiki"
         # The working folder may change before it is opened again.
         self.origin = Origin(
             self.source.location, config and config.absolute(), namespaces, cache_root.absolute()

@@ -10,8 +10,8 @@ from pathlib import Path
 from linkwright.errors import UnknownPageError, UsageError
 from linkwright.index.index import Index
 from linkwright.index.lookup import id_in_folder
+from linkwright.runtime.compilers import compilers
 from linkwright.runtime.inputs import read_input
-from linkwright.runtime.kernels import compilers
 from linkwright.runtime.workers import Progress, Workers
 from linkwright.sources import read_draft
 from linkwright.sources.base import Source, default_cache_root

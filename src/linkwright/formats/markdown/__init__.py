@@ -1,10 +1,10 @@
 """Markdown, as CommonMark, note apps and site generators read it."""
 
+import posixpath
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import PurePosixPath
 
 from linkwright.errors import NotAPageError
 from linkwright.formats.base import Format
@@ -42,6 +42,9 @@ _LONE_RETURN = re.compile(r"\r(?!\n)")
 _MOVED_NOTICE = re.compile(r"\b(?:deprecated|moved|merged|renamed)\b", re.IGNORECASE)
 _REFRESH = re.compile(r"""<meta http-equiv=["']?refresh""", re.IGNORECASE)
 _LONGEST_NOTICE = 500
+_PLAIN_PROSE = re.compile(
+    b"[%b]+" % re.escape(bytes(role for role in range(256) if role & (ROLE | CODE) == PROSE))
+)
 
 
 class Markdown(Format):
@@ -78,7 +81,7 @@ class Markdown(Format):
         document.traits = self.site.traits_of(page.id, front_matter)
         if _is_moved_notice(document, front_matter.end):
             document.traits |= Trait.NO_TARGET
-        _name(document, front_matter, dialect)
+        _name(document, front_matter, dialect, self.site.menu_title(page.id))
         document.front_matter = front_matter.only(self.site.fields_read, page.id)
         if myst:
             myst.finish(painter.verbatim)
@@ -111,24 +114,26 @@ def _unlist_bare_links(document: Document, block_starts: list[int]) -> None:
     text, roles, links = document.page.text, document.roles, list[Link]()
     bounds = [0, *block_starts, len(text)]
     for block, own in groupby(document.links, lambda link: bisect_right(bounds, link.start)):
-        offsets = range(bounds[block - 1], bounds[block])
-        has_words = any(roles[at] & (ROLE | CODE) == PROSE and text[at].isalpha() for at in offsets)
+        runs = _PLAIN_PROSE.finditer(roles, bounds[block - 1], bounds[block])
+        has_words = any(any(map(str.isalpha, text[run.start() : run.end()])) for run in runs)
         links += [link if has_words else out_of_prose(link) for link in own]
     document.links = links
 
 
-def _name(document: Document, front_matter: FrontMatter, dialect: Dialect) -> None:
-    path = PurePosixPath(document.page.id)
-    file_name = document.page.title or path.stem
+def _name(document: Document, front_matter: FrontMatter, dialect: Dialect, in_menu: str) -> None:
+    *folders, name = document.page.id.split("/")
+    stem = posixpath.splitext(name)[0]
+    file_name = document.page.title or stem
     if dialect.page_name:
         file_name = dialect.page_name(file_name)
     else:
-        is_folder_page = path.stem.lower() in FOLDER_PAGES and path.parent.name
-        file_name = (path.parent.name if is_folder_page else file_name).replace("_", " ")
+        is_folder_page = stem.lower() in FOLDER_PAGES and folders and folders[-1]
+        file_name = (folders[-1] if is_folder_page else file_name).replace("_", " ")
     first = document.leading_heading
     is_title = first and first.level == 1 and first.title and not dialect.is_outline
     leading = [first.title] if first and is_title else []
-    titles = [*front_matter.strings("title"), *leading, file_name]
+    titles = [*front_matter.strings("title"), *leading, *filter(None, [in_menu]), file_name]
+    titles += front_matter.menu_titles
     document.title = titles[0]
     document.names = [(title, NameKind.TITLE) for title in dict.fromkeys(titles)]
     document.names += [(alias, NameKind.ALIAS) for alias in front_matter.aliases]

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import pyromark
 from pyromark import Options
 
-from linkwright.formats.document import Document
+from linkwright.formats.document import INKS, Document
 from linkwright.formats.markdown.headings import Heading, with_attributes
 from linkwright.formats.markdown.outlines import without_false_code
 from linkwright.formats.markdown.wikilinks import (
@@ -32,7 +33,7 @@ from linkwright.text.roles import (
     STYLE,
     SYNTAX,
 )
-from linkwright.types import Link
+from linkwright.types import Link, Page
 
 _OPTIONS = (
     Options.ENABLE_TABLES
@@ -83,7 +84,7 @@ class Painter:
         self._heading: list[tuple[str, str]] | None = None
 
     def paint(self, body_start: int) -> None:
-        text, opened = with_plain_labels(self.text), self._open
+        text, opened, roles = with_plain_labels(self.text), self._open, self.document.roles
         if self.dialect.indented_admonitions:
             text = text[:body_start] + _ADMONITION.sub(_as_list_item, text[body_start:])
         if self.dialect.is_outline:
@@ -95,10 +96,15 @@ class Painter:
         for event, span in events:
             start, end = offsets[span["start"]], offsets[span["end"]]
             name, details = (event, " ") if type(event) is str else event.popitem()
-            if name == "Text" or name == "SoftBreak":
-                self._add_text(name, details, start, end)
+            is_plain = name == "Text" and self._role and len(details) == end - start
+            if is_plain and opened[-1].last in (start, -1):  # By far the commonest case.
+                roles[start:end] = INKS[self._role] * (end - start)
             elif name == "End":
-                self._close(opened.pop(), start, end)
+                self._role = (element := opened.pop()).outer_role
+                if element.name in _WITH_SYNTAX:
+                    self._close(element, start, end)
+            elif name == "Text" or name == "SoftBreak":
+                self._add_text(name, details, start, end)
             elif name == "Start":
                 self._start(details, start, end)
                 continue
@@ -158,23 +164,14 @@ class Painter:
         """Braces beside a code span make it a role's argument, or give it attributes."""
         if self.text.endswith("}", 0, start) or self.text.startswith("{", end):
             return
-        source = self.text[start:end]
-        code = source.strip("`").strip(" ")
-        self.document.paint_code(start, end, [(start + source.find(code), code)], self._role)
-        if self.dialect.has_plain_labels:
-            self.document.fix(start, end)
-        elif self.document.roles[start]:
-            # Readers know code by its backticks, so they are shown in a sentence.
-            self.document.roles[start] = self.document.roles[end - 1] = SILENT | CODE
+        if roles := _roles_of_code(self.text[start:end], self._role, self.dialect.has_plain_labels):
+            self.document.roles[start:end] = roles
 
     def _add_to_heading(self, name: str, value: str) -> None:
         if self._heading is not None:
             self._heading.append(("Image" if self._open[-1].name == "Image" else name, value))
 
     def _close(self, element: _Open, start: int, end: int) -> None:
-        self._role = element.outer_role
-        if element.name not in _WITH_SYNTAX:
-            return
         first, last = (element.first, element.last) if element.first >= 0 else (end, end)
         if element.name in ("Link", "Image"):
             first, last = self._add_link(element, start, end, first, last)
@@ -223,6 +220,19 @@ class Painter:
         if self.dialect.ids_on_next_line and (below := _ID_BELOW.match(self.text, end)):
             heading = heading._replace(own_id=below[1])
         self.headings.append(with_attributes(heading, line, tail, self.dialect))
+
+
+@lru_cache(maxsize=1 << 14)
+def _roles_of_code(source: str, role: int, is_fixed: bool) -> bytes:
+    """A code span's roles, or none if it names nothing. A site has the same ones many times."""
+    span, code = Document.blank(Page("", source, "markdown")), source.strip("`").strip(" ")
+    span.paint_code(0, len(source), [(source.find(code), code)], role)
+    if is_fixed:
+        span.fix(0, len(source))
+    elif span.roles[0]:
+        # Readers know code by its backticks, so they are shown in a sentence.
+        span.roles[0] = span.roles[-1] = SILENT | CODE
+    return bytes(span.roles) if span.roles[0] else b""
 
 
 def _as_list_item(marker: re.Match[str]) -> str:

@@ -1,6 +1,7 @@
 """What both stages add in a folder: the entry that each candidate means, and further features."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from linkwright.rank.learned.features import (
     FOLDER_RERANK_ROW,
     blank_rows,
 )
+from linkwright.rank.learned.features.context import describe_context
 from linkwright.rank.learned.features.cues import describe_cues
 from linkwright.rank.learned.features.entry import describe_entries
 from linkwright.rank.learned.features.fit import WHOLE_FIT, Fitting, describe_fit
@@ -20,10 +22,11 @@ from linkwright.rank.learned.features.tree import describe_tree
 from linkwright.rank.ranking import MEANT_ENTRY
 from linkwright.runtime.kernels import Array
 
-_CODE_AND_COVER = [FOLDER_FIRST.index(name) for name in ("code", "name_cover")]
+_NAMING = list(map(FOLDER_FIRST.index, ("code", "name_cover", "name_words", "entry_votes")))
 
 
-class FolderStage(NamedTuple):
+@dataclass(frozen=True)
+class FolderStage:
     """Each candidate's fit, each token's sentence, and a matrix of `FOLDER_FIRST`."""
 
     fitting: Fitting
@@ -37,18 +40,24 @@ class FolderStage(NamedTuple):
         describe_entries(query, text, self.fitting, self.sentences, kept, rows)
         if apart:
             rows["sense_lead"] = rows["opening_in_sentence"]
-        for feature in ("title_in_sentence", "title_on_page"):
+        for feature in ("title_in_sentence", "title_on_page", "shown_in_sentence", "shown_on_page"):
             rows[feature][self.is_trusted[kept]] = 1
+        describe_context(query, text, self.fitting.weights, self.sentences, kept, rows)
         describe_tree(query, text, self.fitting.names.entries.places, kept, rows)
         return features
 
+    @cached_property
     def meant_entries(self) -> Array:
-        """Each candidate's `MEANT_ENTRY`. A heading that a code span names in full is separate."""
-        rows, meant = self.fitting.names.entries.rows.items, self.fitting.entries
-        code, cover = self.features[:, _CODE_AND_COVER].T
+        """Each candidate's `MEANT_ENTRY`.
+
+        A heading is separate if code or several words name it in full, or are linked to it.
+        """
+        meant = self.fitting.names.entries.rows.items.take(self.fitting.entries)
+        code, cover, words, votes = self.features[:, _NAMING].T
+        is_named = ((code == 1) | (words > 1)) & (cover == 1)
         entries = np.empty(len(meant), MEANT_ENTRY)
-        entries["section"], entries["start"] = rows["section"][meant], rows["start"][meant]
-        entries["is_separate"] = rows["is_reference"][meant] | ((code == 1) & (cover == 1))
+        entries["section"], entries["start"] = meant["section"], meant["start"]
+        entries["is_separate"] = meant["is_reference"] | is_named | (votes > 0)
         entries["is_separate"] &= entries["section"] != 0
         return entries
 

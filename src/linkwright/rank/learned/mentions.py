@@ -11,15 +11,17 @@ from linkwright.rank.candidates import find_candidates
 from linkwright.rank.choose import choose
 from linkwright.rank.filters import filtered
 from linkwright.rank.learned.namesakes import among_namesakes, unqualified_spans
-from linkwright.rank.learned.outgoing import ranking_of
+from linkwright.rank.learned.outgoing import FIRST_STAGE_HOPE, ranking_of
 from linkwright.rank.learned.stages import first_stage, priors_of
 from linkwright.rank.learned.trees import FolderModel, Model, load_model, predict
 from linkwright.runtime.kernels import Array
 
 LEAST_MENTION = 0.01
 """A match that scores under this is a chance resemblance, and no mention."""
-_HOPE, _FIRST_STAGE_HOPE = 0.5, 0.04
-"""The shares of the threshold under which a final score, and a first one, are hopeless."""
+_HOPE = 0.5
+"""The share of the threshold under which a final score is hopeless."""
+_GENERAL_HOPE = 0.04
+"""The same for a first score, where the general trees for incoming links rerank."""
 
 
 class Mention(NamedTuple):
@@ -37,15 +39,14 @@ Mentions = dict[int, Mention | None]
 
 def mentions_in(query: Query, targets: Sequence[int], options: Options) -> Mentions:
     """The best mention of each target that has any hope here."""
-    model, least_prior = (
-        load_model(options.model, query.index),
-        _FIRST_STAGE_HOPE * options.threshold,
-    )
+    model = load_model(options.model, query.index)
+    in_folder = isinstance(model, FolderModel)
+    least_prior = (FIRST_STAGE_HOPE if in_folder else _GENERAL_HOPE) * options.threshold
     # Most sources only have letters like a target's name, which its own anchors soon show.
     if least_prior and len(targets) == 1 and _first_score(query, targets[0], model) < least_prior:
         return {}
-    found = find_candidates(query)
-    stage = first_stage(query, found, isinstance(model, FolderModel))
+    found = find_candidates(query, sifted=in_folder)
+    stage = first_stage(query, found, in_folder)
     priors, owners = priors_of(query, stage, model.first), found.candidates["target"]
     if not (hopeful := _among(targets, owners[priors >= least_prior])):
         return {}
@@ -71,7 +72,8 @@ def _among(targets: Sequence[int], found: Array) -> list[int]:
 
 
 def _first_score(query: Query, target: int, model: Model) -> float:
-    found = find_candidates(query, target)
-    stage = first_stage(query, found, isinstance(model, FolderModel))
+    in_folder = isinstance(model, FolderModel)
+    found = find_candidates(query, target, sifted=in_folder)
+    stage = first_stage(query, found, in_folder)
     features = stage.matrix[found.candidates["target"] == target]
     return float(predict(model.first, features).max(initial=0))

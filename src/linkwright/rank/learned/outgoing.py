@@ -10,10 +10,12 @@ from linkwright.index.view import Query
 from linkwright.options import Options
 from linkwright.rank.candidates import Candidates
 from linkwright.rank.choose import squeezed
+from linkwright.rank.learned.doubt import doubted
 from linkwright.rank.learned.noise import CEILING, is_noise
 from linkwright.rank.learned.reasons import reasons
 from linkwright.rank.learned.stages import (
     FirstStage,
+    RerankStage,
     first_stage,
     priors_of,
     rerank_stage,
@@ -23,6 +25,8 @@ from linkwright.rank.learned.trees import FolderModel, Model, load_model, predic
 from linkwright.rank.ranking import Ranking, destinations
 from linkwright.runtime.kernels import Array
 
+FIRST_STAGE_HOPE = 0.1
+"""A candidate whose prior is under this share of the threshold will not reach it."""
 _UNCHECKED_CEILING = 0.008
 """The most that a candidate scores if it is not reranked."""
 _OTHER_WORDS = 0.3
@@ -32,7 +36,14 @@ _OTHER_WORDS = 0.3
 def rank(query: Query, found: Candidates, options: Options) -> Ranking:
     model = load_model(options.model, query.index)
     stage = first_stage(query, found, isinstance(model, FolderModel))
-    return ranking_of(query, stage, priors_of(query, stage, model.first), model)
+    priors = priors_of(query, stage, model.first)
+    hopeful = _hopeful(query, stage, priors, options.threshold) if options.threshold else None
+    if hopeful is None or hopeful.any():
+        reranked = rerank_stage(query, stage, priors, hopeful=hopeful)
+        final = _final_scores(query, stage, reranked, model, is_outgoing=True)
+        if hopeful is None or (final >= options.threshold).any():
+            return _ranking(query, stage, reranked, final, _UNCHECKED_CEILING)
+    return Ranking(np.zeros(len(priors)), np.zeros(len(found.spans), bool), lambda _: [])
 
 
 def matches_loosely(index: Index, options: Options) -> bool:
@@ -43,18 +54,45 @@ def matches_loosely(index: Index, options: Options) -> bool:
 def ranking_of(
     query: Query, stage: FirstStage, priors: Array, model: Model, targets: Sequence[int] = ()
 ) -> Ranking:
-    """Score a text's candidates with a model; given targets, only the links into them."""
-    found, is_outgoing = stage.text.found, not targets
+    """Score all of a text's candidates; or, given targets, only the links into them."""
     reranked = rerank_stage(query, stage, priors, targets)
+    final = _final_scores(query, stage, reranked, model, is_outgoing=not targets)
+    return _ranking(query, stage, reranked, final, 0 if targets else _UNCHECKED_CEILING)
+
+
+def _hopeful(query: Query, stage: FirstStage, priors: Array, threshold: float) -> Array:
+    """Which candidates may reach the threshold, have words to link, and lead somewhere new."""
+    is_hopeful = priors >= FIRST_STAGE_HOPE * threshold
+    (spans, _, candidates), [rows] = stage.text.found, is_hopeful.nonzero()
+    is_new = (candidates["target"][rows, None] != query.targets).all(axis=1)
+    if stage.folder:
+        is_new |= stage.folder.meant_entries["is_separate"][rows]
+    is_hopeful[rows] = is_new & spans["linkable"][stage.text.best_spans[candidates["anchor"][rows]]]
+    return is_hopeful
+
+
+def _final_scores(
+    query: Query, stage: FirstStage, reranked: RerankStage, model: Model, *, is_outgoing: bool
+) -> Array:
     final = predict(model.outgoing if is_outgoing else model.incoming, reranked.matrix)
-    entries = stage.folder.meant_entries() if stage.folder else None
+    if stage.folder:
+        final = doubted(final, reranked.matrix, query.index)
     if is_outgoing:
-        _add_second_chances(final, destinations(found, entries)[reranked.kept])
+        entries = stage.folder.meant_entries if stage.folder else None
+        _add_second_chances(final, destinations(stage.text.found, entries)[reranked.kept])
+    return final
+
+
+def _ranking(
+    query: Query, stage: FirstStage, reranked: RerankStage, final: Array, unchecked: float
+) -> Ranking:
+    """Noise is capped, and what was not reranked scores at most `unchecked`."""
+    found, entries = stage.text.found, stage.folder.meant_entries if stage.folder else None
     noise, poor_spans = is_noise(query, stage, reranked, final), stage.text.is_nested
     if stage.folder:
         noise |= is_tasteless(query, stage, reranked, final)
         poor_spans = poor_spans | are_labels(stage.text, query.reading.batch.roles)
-    scores = squeezed(reranked.priors, _UNCHECKED_CEILING * is_outgoing)
+    scores = squeezed(reranked.priors, unchecked)
     scores[reranked.kept] = np.where(noise, squeezed(final, CEILING), final)
 
     def why(candidate: int) -> list[str]:

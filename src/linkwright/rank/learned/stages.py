@@ -84,11 +84,16 @@ def priors_of(query: Query, stage: FirstStage, first: BoostedTrees) -> Array:
 
 
 def rerank_stage(
-    query: Query, stage: FirstStage, priors: Array, targets: Sequence[int] = ()
+    query: Query,
+    stage: FirstStage,
+    priors: Array,
+    targets: Sequence[int] = (),
+    hopeful: Array | None = None,
 ) -> RerankStage:
     """Describe the likeliest candidates in context; or all those of some targets, and no others.
 
-    Each of `targets` is described as it would be if no other were asked for.
+    Each of `targets` is described as it would be if no other were asked for. So are the
+    candidates that `hopeful` marks, if it is given, though most of the others are then left out.
     """
     view, text = query.view, stage.text
     least, spare = _IN_FOLDERS if stage.folder else (_LEAST_PRIOR, _SPARE)
@@ -103,21 +108,36 @@ def rerank_stage(
     features[:, : len(FIRST_STAGE)] = stage.features.take(kept, axis=0)
     likely_links = describe_competition(text, priors, kept, likely, query.targets, rows)
     if targets:
-        kept, features = kept[is_asked[kept]], features[is_asked[kept]]
-        rows = np.ndarray(len(kept), FULL_ROW, features)
-    if stage.folder or not targets:  # The general trees for incoming links know no usage.
-        describe_usage(query, text, kept, rows)
+        kept, features, rows = _only(is_asked[kept], kept, features)
     if len(kept):
         profile = _profile(query, text, likely_links)
+        describe_neighbours(view, text, neighbourhoods_of(view, profile), kept, rows)
+        if hopeful is not None:
+            is_needed = _with_rivals(text.found.candidates.take(kept), hopeful[kept])
+            kept, features, rows = _only(is_needed, kept, features)
+        if stage.folder or not targets:  # The general trees for incoming links know no usage.
+            describe_usage(query, text, kept, rows)
         describe_layout(query, text, kept, rows)
         describe_similarity(view, text, profile, kept, rows)
-        describe_neighbours(view, text, neighbourhoods_of(view, profile), kept, rows)
         if targets:
             _judge_apart(owners[kept], rows)
     if not (folder := stage.folder):
         return RerankStage(priors, kept, features, features)
     more = folder.in_context(query, text, kept, apart=bool(targets))
     return RerankStage(priors, kept, features, np.hstack([folder.features[kept], features, more]))
+
+
+def _only(is_wanted: Array, kept: Array, features: Array) -> tuple[Array, Array, Array]:
+    """Some of the kept candidates, with their features as a matrix and as records."""
+    features = features.compress(is_wanted, axis=0)
+    return kept[is_wanted], features, np.ndarray(len(features), FULL_ROW, features)
+
+
+def _with_rivals(pairs: Array, is_marked: Array) -> Array:
+    """The marked pairs, their alternatives, and every pair that the scores of those depend on."""
+    for field in ("anchor", "target", "anchor"):
+        is_marked = (pairs[field][:, None] == pairs[field][is_marked]).any(axis=1)
+    return is_marked
 
 
 def _judge_apart(targets: Array, rows: Array) -> None:

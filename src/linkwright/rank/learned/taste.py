@@ -8,6 +8,7 @@ import numpy as np
 from linkwright.index.index import Index
 from linkwright.index.memo import per_index
 from linkwright.index.view import Query
+from linkwright.rank.entry.outline import outline_of
 from linkwright.rank.learned.features import IN_FOLDERS
 from linkwright.rank.learned.features.text import Text
 from linkwright.rank.learned.noise import CEILING, is_habit
@@ -107,24 +108,30 @@ def _is_poor(place: Place, target: int, row: _Row) -> bool:
 def is_changelog(query: Query) -> bool:
     """Is the page called so, or are many of its headings versions or dates?"""
     batch = query.reading.batch
-    if _is_called_a_log(query.page.id, batch.titles[0]):
+    headings = zip(batch.heading_titles, batch.headings["level"].tolist(), strict=True)
+    return _is_log(query.page.id, batch.titles[0], list(headings))
+
+
+@per_index(1 << 12)
+def _is_stored_log(index: Index, page: int) -> bool:
+    headings = [(section.title, section.level) for section in outline_of(index, page).sections]
+    return _is_log(index.ids.string(page), index.titles.string(page), headings)
+
+
+def _is_log(page_id: str, title: str, headings: list[tuple[str, int]]) -> bool:
+    if any(map(_LOG_NAME.search, (title, *page_id.rsplit(".", 1)[0].split("/")))):
         return True
-    releases = batch.headings["level"][[bool(_RELEASE.match(h)) for h in batch.heading_titles]]
-    if len(releases) < _FEWEST_RELEASES:
-        return False
-    return bool(2 * len(releases) > np.isin(batch.headings["level"], releases).sum())
-
-
-def _is_called_a_log(page_id: str, title: str) -> bool:
-    return any(map(_LOG_NAME.search, (title, *page_id.rsplit(".", 1)[0].split("/"))))
+    releases = [level for heading, level in headings if _RELEASE.match(heading)]
+    levels = set(releases)
+    beside = sum(level in levels for _, level in headings)
+    return len(releases) >= _FEWEST_RELEASES and 2 * len(releases) > beside
 
 
 def _is_kind_of_change(query: Query, target: int, span: tuple[int, int]) -> bool:
     """Do words such as "bug fixes" lead into a changelog, where every release has that heading?"""
-    index, tokens = query.index, query.reading.tokens
+    tokens = query.reading.tokens
     words = query.page.text[tokens.start[span[0]] : tokens.end[span[1] - 1]]
-    is_log = _is_called_a_log(index.ids.string(target), index.titles.string(target))
-    return is_log and not any(map(str.isdigit, words))
+    return not any(map(str.isdigit, words)) and _is_stored_log(query.index, target)
 
 
 def are_labels(text: Text, roles: Array) -> Array:

@@ -13,6 +13,7 @@ from linkwright.sites.config import at, listed, read_config, text_at
 from linkwright.sites.dialect import Dialect
 from linkwright.sites.editions import languages_of
 from linkwright.sites.ignoring import composed
+from linkwright.sites.menus import MenuItem, titles_of
 from linkwright.sites.mkdocs.dialect import dialect_of
 from linkwright.sites.mkdocs.menu import files_named, read_menus
 from linkwright.sites.mkdocs.pages import FOLLOWING_NAMES, SUFFIXES, Pages
@@ -42,12 +43,18 @@ class MkDocs(Generator):
         docs, plugins = project / named, settings["plugins"]
         meta_file = text_at(options_of(plugins, "meta"), "meta_file", default=".meta.yml")
         metas = files_named(docs, meta_file) if "meta" in plugins else ()
+        menus = read_menus(settings, docs)
         return {name: settings[name] for name in _KEPT if name in settings} | {
             "docs": joined("", Path(os.path.relpath(docs, project)).as_posix()),
             "overrides": text_at(settings, "theme", "custom_dir"),
             "plugins": plugins,
             "extensions": settings["markdown_extensions"],
-            "menus": read_menus(settings, docs),
+            "menus": {folder: [item.path for item in own] for folder, own in menus.items()},
+            "titles": titles_of(
+                MenuItem(joined(folder, path), label)
+                for folder, own in menus.items()
+                for path, label in own
+            ),
             "drafts": {folder: text_at(read_config(file), "draft") for folder, file in metas},
         }
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -10,7 +11,7 @@ from urllib.parse import unquote
 from linkwright.runtime.files import read_text
 from linkwright.sites.config import flag_at, listed, read_config, text_at
 from linkwright.sites.ignoring import matches_glob
-from linkwright.sites.menus import destinations_in
+from linkwright.sites.menus import MenuItem, items_in
 from linkwright.sites.mkdocs.settings import options_of
 from linkwright.sites.routes import joined
 
@@ -21,7 +22,7 @@ _REST = re.compile(r"\.\.\.(?: *\| *flat)?(?: *\| *(?:(regex=)|glob=)?(.+))?")
 _ALL = "**"
 
 
-def read_menus(settings: dict[str, Any], docs: Path) -> dict[str, list[str]]:
+def read_menus(settings: dict[str, Any], docs: Path) -> dict[str, list[MenuItem]]:
     """For each folder that has a menu of its own, the paths and globs in it, from that folder."""
     plugins = settings["plugins"]
     nav = settings.get("nav") or settings.get("pages")
@@ -31,7 +32,8 @@ def read_menus(settings: dict[str, Any], docs: Path) -> dict[str, list[str]]:
         name = text_at(options_of(plugins, "literate-nav"), "nav_file", default="SUMMARY.md")
         for folder, file in files_named(docs, name):
             wildcards = _WILDCARD.findall(read_text(file))
-            menus.setdefault(folder, [name, *map(unquote, destinations_in(file)), *wildcards])
+            items = [MenuItem(unquote(url), label) for url, label in items_in(file)]
+            menus.setdefault(folder, [MenuItem(name), *items, *map(MenuItem, wildcards)])
     for plugin in filter(plugins.__contains__, _FOLDER_FILES):
         name = text_at(options_of(plugins, plugin), "filename", default=_FOLDER_FILES[plugin])
         for folder, file in files_named(docs, name):
@@ -66,11 +68,14 @@ def menu_rule(menus: dict[str, list[str]]) -> Callable[[str], bool]:
     return lambda path: lists("", path.split("/"))
 
 
-def _entries(nav: Any) -> Iterator[str]:
-    for item in list(nav.values()) if isinstance(nav, dict) else listed(nav):
+def _entries(nav: Any, section: str = "") -> Iterator[MenuItem]:
+    """A section's label goes to its `index.md`, unless that has one of its own."""
+    for label, item in nav.items() if isinstance(nav, dict) else zip(repeat(""), listed(nav)):
         if not isinstance(item, str):
-            yield from _entries(item)
+            yield from _entries(item, label)
         elif rest := _REST.fullmatch(item):
-            yield _ALL if rest[1] or not rest[2] else rest[2]
+            yield MenuItem(_ALL if rest[1] or not rest[2] else rest[2])
         else:
-            yield item.partition("#")[0].removeprefix("/")
+            path, _, fragment = item.removeprefix("/").partition("#")
+            is_index = posixpath.basename(path) == "index.md"
+            yield MenuItem(path, "" if fragment else label or section * is_index)

@@ -9,6 +9,7 @@ import numpy as np
 from linkwright.rank.learned.features import (
     anchor,
     competition,
+    context,
     cues,
     entry,
     fit,
@@ -29,7 +30,7 @@ ALL = FIRST_STAGE + [name for group in _IN_CONTEXT for name in group.FEATURES]
 """The features of the candidates that are reranked."""
 
 FOLDER_FIRST = [*fit.FEATURES, *cues.FEATURES]
-FOLDER_RERANK = [*entry.FEATURES, *tree.FEATURES]
+FOLDER_RERANK = [*entry.FEATURES, *context.FEATURES, *tree.FEATURES]
 IN_FOLDERS = FOLDER_FIRST + ALL + FOLDER_RERANK
 """What the trees for folders read. In both lists, the first stage's features come first."""
 

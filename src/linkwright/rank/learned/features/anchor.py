@@ -117,7 +117,7 @@ def _describe_place(text: Text, anchor: Record, first: int, end: int, row: Recor
         nested += text.is_nested[at]
         at = text.found.spans[at]["next"]
     row["nested"] = nested / anchor["spans"]
-    row["senses"] = anchor["end_candidate"] - anchor["first_candidate"]
+    row["senses"] = anchor["senses"]
 
 
 @part

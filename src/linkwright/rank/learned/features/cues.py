@@ -23,6 +23,7 @@ FEATURES = {
     "closes_rate": "the same for its last word, and closing one",
     "code_linked": "how often its rarest word is linked where it is code",
     "code_uses": "how often other pages have that word as code",
+    "code_share": "the share of its rarest word's uses that are code, whether or not it is here",
     "page_code_linked": "how often other pages link the code that this one has",
     "sentence_words": "the length of the anchor's sentence",
     "sentence_left": "the words after the anchor in it",
@@ -45,6 +46,8 @@ class _Odds(NamedTuple):
     precedes: Array
     opens: Array
     closes: Array
+    uses: Array
+    """How often other pages have it at all."""
 
 
 def describe_cues(query: Query, text: Text, sentences: Array, rows: Array) -> None:
@@ -61,7 +64,8 @@ def describe_cues(query: Query, text: Text, sentences: Array, rows: Array) -> No
         return (column / usual(column) + _PRIOR_USES) * shares
 
     places = (counts[f"{place}_link"] for place in ("precedes", "opens", "closes"))
-    table = _Odds(*map(odds, (cues["before_link"], cues["after_link"], *places)))
+    columns = cues["before_link"], cues["after_link"], *places
+    table = _Odds._make([*map(odds, columns), uses.copy()])
     _describe(text, sentences, table, cues, rows)
     in_code = 1 / (cues["in_code"] + 3)
     rows["page_code_linked"] = cues["code_in_link"] @ in_code / (cues["in_code"] @ in_code + 1)
@@ -75,7 +79,9 @@ def _describe(text: Text, sentences: Array, odds: _Odds, cues: Array, rows: Arra
         before, after, following, total = _cues_round(text, sentences, odds, first, end)
         best_total, best_next, alone, in_labels = _over_spans(text, sentences, odds, anchor)
         start, stop = sentence_round(sentences, first, end)
-        rarest, linked = ABSENT, 0
+        rarest, linked, scarcest = ABSENT, 0, text.tokens.word[first]
+        for word in text.tokens.word[first:end]:
+            scarcest = word if odds.uses[word] < odds.uses[scarcest] else scarcest
         for token in range(start, stop):
             linked += text.tokens.flags[token] & IN_LABEL > 0
             if first <= token < end and text.tokens.flags[token] & IN_CODE:
@@ -89,6 +95,7 @@ def _describe(text: Text, sentences: Array, odds: _Odds, cues: Array, rows: Arra
             row["closes_rate"] = odds.closes[text.tokens.word[end - 1]]
             row["sentence_words"], row["sentence_left"] = stop - start, stop - end
             row["sentence_linked"], row["alone"], row["in_labels"] = linked, alone, in_labels
+            row["code_share"] = cues[scarcest]["in_code"] / (odds.uses[scarcest] + 1)
             row["code_linked"] = row["code_uses"] = UNKNOWN
             if rarest != ABSENT:
                 row["code_uses"] = cues[rarest]["in_code"]

@@ -6,11 +6,11 @@ import numpy as np
 
 from linkwright.index.arrays import ABSENT, size_of
 from linkwright.index.entries import STEM_HASHES, stem_hashes
+from linkwright.index.names import cover, place_in
 from linkwright.index.view import Query
 from linkwright.rank.learned.features.cues import sentence_round
 from linkwright.rank.learned.features.fit import Fitting, deep_links_of, is_seen
 from linkwright.rank.learned.features.text import UNKNOWN, Text, place_of
-from linkwright.rank.names import cover, place_in
 from linkwright.runtime.kernels import Array, Record, inlined, kernel, signed
 
 FEATURES = {
@@ -22,9 +22,12 @@ FEATURES = {
     "opening_in_sentence": "the weight of the sentence's other words that the entry opens with",
     "top_in_sentence": "the same for the opening of the target",
     "opening_on_page": "the share of the target's opening, by weight, that this page has",
+    "entry_on_page": "the same for the entry's opening",
     "anchor_in_opening": "the share of the anchor that the target opens with",
     "title_in_sentence": "the share of the target's name that the anchor's sentence has",
     "title_on_page": "the same for this page",
+    "shown_in_sentence": "the share that the sentence has of the title that readers see",
+    "shown_on_page": "the same for this page",
     "titles_shared": "the same for this page's own names",
     "title_in_headings": "the same for its best heading",
     "sense_lead": "the sentence's weight in the opening, less the best other target's",
@@ -52,7 +55,7 @@ def describe_entries(
 ) -> None:
     hashes, weights = stem_hashes(text.tokens.words), np.zeros(STEM_HASHES, np.float32)
     weights[hashes] = fitting.weights
-    forms, leaders = np.unique(fitting.names.forms), np.zeros((len(text.found.anchors), 2))
+    forms, leaders = np.sort(fitting.names.forms, None), np.zeros((len(text.found.anchors), 2))
     context = _Context(hashes, weights, sentences, forms, np.zeros(STEM_HASHES, np.int32), leaders)
     _describe(text, fitting, context, query.number, kept, rows)
 
@@ -75,7 +78,9 @@ def _describe(
             row["entry_links"] += is_seen(fitting, link) and link["section"] == entry["section"]
         row["entry_words"], row["entry_number"] = entry["words"], meant - entries.offsets[target]
         row["target_entries"] = size_of(entries, target)
-        row["opening_in_sentence"] = _compare(text, context, entry, 2 * number + 1, place)[0]
+        row["opening_in_sentence"], _, row["entry_on_page"] = _compare(
+            text, context, entry, 2 * number + 1, place
+        )
         shares = _compare(text, context, top, 2 * number + 2, place)
         row["top_in_sentence"], row["anchor_in_opening"], row["opening_on_page"] = shares
         _compare_names(fitting, context, (page, target), place, row)
@@ -116,7 +121,8 @@ def _compare_names(
     names, lists, (page, target) = fitting.names, fitting.names.entries.names, pages
     start, stop = sentence_round(context.sentences, place[0], place[1])
     row["titles_shared"] = row["title_in_headings"] = UNKNOWN
-    for name in lists.items[lists.offsets[target] : lists.offsets[target + 1]][:_MOST_NAMES]:
+    titles = lists.items[lists.offsets[target] : lists.offsets[target + 1]][:_MOST_NAMES]
+    for number, name in enumerate(titles):
         if name["is_section"]:
             break
         in_sentence = on_page = 0
@@ -129,6 +135,9 @@ def _compare_names(
             on_page |= (context.forms[at] == name["words"][word]) << word
         row["title_in_sentence"] = max(row["title_in_sentence"], cover(names, name, in_sentence))
         row["title_on_page"] = max(row["title_on_page"], cover(names, name, on_page))
+        if number == 0:
+            row["shown_in_sentence"] = row["title_in_sentence"]
+            row["shown_on_page"] = row["title_on_page"]
         if page != ABSENT:
             for own in lists.items[lists.offsets[page] : lists.offsets[page + 1]][:_MOST_HEADINGS]:
                 share = cover(names, name, _shared_words(name, own))

@@ -6,9 +6,9 @@ import numpy as np
 
 from linkwright.index.arrays import ABSENT, Csr, size_of
 from linkwright.index.entries import word_weights
+from linkwright.index.names import Names, cover, forms_at, place_in, weight_of
 from linkwright.index.view import Query
 from linkwright.rank.learned.features.text import UNKNOWN, Text, place_of
-from linkwright.rank.names import Names, cover, forms_at, names_for, place_in, weight_of
 from linkwright.runtime.kernels import Array, Record, inlined, kernel, signed
 from linkwright.text.code import IN_CODE, sigil_at
 from linkwright.text.phrases import EXACT
@@ -26,9 +26,11 @@ FEATURES = {
     "fit_sigil": "whether the code and the name have the same sign",
     "name_words": "the words of that name",
     "title_cover": "the most that the anchor has of one of the page's own names",
+    "shown_cover": "the share that it has of the title that readers see",
     "sections_fitting": "the target's headings that have half of their weight in the anchor",
     "entry_level": "the level of the heading or term that is meant; 0 for the top",
     "entry_is_reference": "whether that is a function, an option, a term or the like",
+    "entry_is_code": "whether its title looks like code",
     "entry_votes": "the links that lead these words there",
     "titles_with_word": "the names of pages that have the anchor's rarest word",
     "headings_with_word": "the same for headings",
@@ -43,6 +45,7 @@ _HALF = 0.5
 WHOLE_FIT = {
     **dict.fromkeys(("name_cover", "anchor_cover", "title_cover", "fit_exact", "fit_ordered"), 1.0),
     **dict.fromkeys(("fit_weight", "name_words", "titles_with_word", "fit_lead"), 1.0),
+    "shown_cover": 1.0,
     "fit": 1 + _TOP_BONUS,
     "fit_ends": 3.0,
 }
@@ -68,7 +71,7 @@ class Fitting(NamedTuple):
 def describe_fit(query: Query, text: Text, rows: Array) -> Fitting:
     index, holdout = query.index, query.holdout
     fitting = Fitting(
-        names_for(query),
+        query.names,
         word_weights(query.word_counts["pages"], len(index)),
         query.reading.batch.roles,
         index.tables.dictionary.phrases.keys,
@@ -97,6 +100,7 @@ def _describe(fitting: Fitting, text: Text, rows: Array) -> None:
             entry = _voted_entry(fitting, anchor, pair, entry, row)
             fitting.entries[candidate], meant = entry, fitting.names.entries.rows.items[entry]
             row["entry_level"], row["entry_is_reference"] = meant["level"], meant["is_reference"]
+            row["entry_is_code"] = meant["is_code"]
             if pair["target"] == fitting.hidden[0]:
                 own = row["fit"]
             else:
@@ -137,6 +141,8 @@ def _fit_target(fitting: Fitting, target: int, anchor: tuple[int, int, int], row
         if entries.names.items[at]["is_section"]:
             break
         _fit_name(fitting, entries.names.items[at], first, end, row)
+        if at == start:
+            row["shown_cover"] = row["title_cover"]
     word = first if rarest == ABSENT else rarest
     row["titles_with_word"] = _names_with(fitting.names, word, signed(0))
     row["headings_with_word"] = _names_with(fitting.names, word, signed(1))
@@ -204,9 +210,12 @@ def is_seen(fitting: Fitting, link: Record) -> bool:
 @inlined
 def _voted_entry(fitting: Fitting, anchor: Record, pair: Record, entry: int, row: Record) -> int:
     """The entry to which most links with these words lead, or else the given one."""
-    if not pair["links"][EXACT]:
+    rows = fitting.names.entries.rows
+    top = signed(rows.offsets[pair["target"]])
+    # "See the Queue page for an example" may lead to a section, but "Queue" means the page.
+    if not pair["links"][EXACT] or (entry == top and row["title_cover"] == 1):
         return entry
-    key, rows = fitting.phrase_keys[anchor["rows"][EXACT]], fitting.names.entries.rows
+    key = fitting.phrase_keys[anchor["rows"][EXACT]]
     links = fitting.deep_links.items[deep_links_of(fitting, signed(pair["target"]))]
     section = lead = deep = 0
     for link in links:  # Boyer and Moore's vote: a majority, if there is one, is left in the lead.
@@ -216,9 +225,9 @@ def _voted_entry(fitting: Fitting, anchor: Record, pair: Record, entry: int, row
     for link in links:
         is_alike = link["phrase"] == key and link["section"] == section
         row["entry_votes"] += is_alike and is_seen(fitting, link)
-    top, at_top = signed(rows.offsets[pair["target"]]), max(pair["links"][EXACT] - deep, 0)
-    # That the anchor is the page's own name counts as one vote for the top.
-    if 2 * row["entry_votes"] > deep + at_top + (entry == top and row["title_cover"] == 1):
+    at_top = max(pair["links"][EXACT] - deep, 0)
+    # That the anchor is much of the page's own name counts as one vote for the top.
+    if 2 * row["entry_votes"] > deep + at_top + (entry == top and row["title_cover"] >= _HALF):
         for voted in range(top + 1, rows.offsets[pair["target"] + 1]):
             if rows.items[voted]["section"] == section:
                 return voted

@@ -98,12 +98,12 @@ def _compare_words(
         elif own.slots[place]:
             row["keywords_here"] += weight * weight
             row["keywords_nearby"] += weight * (own.near[place] == candidate)
-    uses = 0 if word == ABSENT else _weight_in(tables.postings, word, target)
+    uses = 0 if word == ABSENT else uses_in_page(tables.postings, word, target)
     row["target_uses"] = uses / (tables.pages[target]["words"] + 50) ** 0.5
 
 
 @part
-def _weight_in(postings: Csr, word: int, page: int) -> int:
+def uses_in_page(postings: Csr, word: int, page: int) -> int:
     at, size = postings.offsets[word], size_of(postings, word)
     while size > 1:
         half = size >> 1

@@ -5,14 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwright.index.arrays import ABSENT
-from linkwright.index.entries import Entries, spellings_of
-from linkwright.index.index import Index
-from linkwright.index.memo import per_index
-from linkwright.index.view import Query
+from linkwright.index.entries import Entries
 from linkwright.runtime.kernels import Array, Record, inlined, kernel, signed
 from linkwright.text.alphabet import LETTER
 from linkwright.text.code import IN_CODE
-from linkwright.text.tokens import Tokens
+from linkwright.text.tokens import LETTERS_KEPT, Tokens
 
 MOST_FORMS = 4
 _NEIGHBOURS_READ = 12
@@ -32,28 +29,22 @@ class Names(NamedTuple):
     forms: Array
 
 
-def names_for(query: Query) -> Names:
-    entries, tokens = query.index.entries, query.reading.tokens
-    assert entries
+def names_in(tokens: Tokens, entries: Entries) -> Names:
     names = Names(entries, tokens, np.full((len(tokens.words), MOST_FORMS), ABSENT, np.int32))
-    _find_forms(names, _spellings(query.index).searchsorted(spellings_of(tokens.words)))
+    _find_forms(names)
     return names
 
 
-@per_index(1)
-def _spellings(index: Index) -> Array:
-    assert index.entries
-    return spellings_of(index.entries.words)
-
-
 @kernel
-def _find_forms(names: Names, places: Array) -> None:
+def _find_forms(names: Names) -> None:
     words = names.entries.words
-    for number in range(len(places)):
+    for number in range(len(names.forms)):
         word, forms, count = names.tokens.words[number], names.forms[number], 2
+        place, is_open = _place_among(words, word), 0b11
         for step in range(2 * _NEIGHBOURS_READ):
-            row = places[number] + (step // 2 if step % 2 == 0 else -1 - step // 2)
-            if not 0 <= row < len(words):
+            side = step % 2
+            row = place - 1 - step // 2 if side else place + step // 2
+            if not is_open >> side & 1 or not 0 <= row < len(words):
                 continue
             if words[row]["key"] == word["key"]:
                 forms[0] = row
@@ -62,13 +53,35 @@ def _find_forms(names: Names, places: Array) -> None:
             elif count < MOST_FORMS and _share_root(word, words[row]):
                 forms[count] = row
                 count += 1
+            elif _first_difference(word, words[row]) < _SHORTEST_ROOT - 1:
+                is_open &= ~(1 << side)  # The words further on are yet less like it.
+
+
+@inlined
+def _place_among(words: Array, word: Record) -> int:
+    """The first of the sorted words whose letters do not come before this one's."""
+    low, high = 0, len(words)
+    while low < high:
+        middle = (low + high) // 2
+        at = min(_first_difference(word, words[middle]), LETTERS_KEPT - 1)
+        if words[middle]["letters"][at] < word["letters"][at]:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@inlined
+def _first_difference(one: Record, other: Record) -> int:
+    at = 0
+    while at < LETTERS_KEPT and one["letters"][at] == other["letters"][at]:
+        at += 1
+    return at
 
 
 @inlined
 def _shared_letters(one: Record, other: Record) -> int:
-    shared, most = 0, min(one["length"], other["length"])
-    while shared < most and one["letters"][shared] == other["letters"][shared]:
-        shared += 1
+    shared = min(_first_difference(one, other), signed(one["length"]))
     return shared if one["kind"] == LETTER else 0
 
 
