@@ -148,4 +148,5 @@ class Desk:
 
 
 def _place_of(uri: str, language: str, folders: Sequence[str]) -> Place | None:
+    """Naming `locate` imports it, which is slow, so that is left to the thread that runs this."""
     return locate(uri, language, folders)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from linkwright.index.arrays import ABSENT
 from linkwright.index.view import Query
 from linkwright.options import Options
 from linkwright.rank.candidates import find_candidates
@@ -12,7 +13,7 @@ from linkwright.rank.choose import choose
 from linkwright.rank.filters import filtered
 from linkwright.rank.learned.namesakes import among_namesakes, unqualified_spans
 from linkwright.rank.learned.outgoing import FIRST_STAGE_HOPE, ranking_of
-from linkwright.rank.learned.stages import first_stage, priors_of
+from linkwright.rank.learned.stages import FirstStage, first_stage, priors_of
 from linkwright.rank.learned.trees import FolderModel, Model, load_model, predict
 from linkwright.runtime.kernels import Array
 
@@ -40,13 +41,13 @@ Mentions = dict[int, Mention | None]
 def mentions_in(query: Query, targets: Sequence[int], options: Options) -> Mentions:
     """The best mention of each target that has any hope here."""
     model = load_model(options.model, query.index)
-    in_folder = isinstance(model, FolderModel)
-    least_prior = (FIRST_STAGE_HOPE if in_folder else _GENERAL_HOPE) * options.threshold
+    first_hope = FIRST_STAGE_HOPE if isinstance(model, FolderModel) else _GENERAL_HOPE
+    least_prior = first_hope * options.threshold
     # Most sources only have letters like a target's name, which its own anchors soon show.
     if least_prior and len(targets) == 1 and _first_score(query, targets[0], model) < least_prior:
         return {}
-    found = find_candidates(query, sifted=in_folder)
-    stage = first_stage(query, found, in_folder)
+    stage = _first_stage(query, model)
+    found = stage.text.found
     priors, owners = priors_of(query, stage, model.first), found.candidates["target"]
     if not (hopeful := _among(targets, owners[priors >= least_prior])):
         return {}
@@ -71,9 +72,12 @@ def _among(targets: Sequence[int], found: Array) -> list[int]:
     return sorted(set(found.tolist()).intersection(targets))
 
 
-def _first_score(query: Query, target: int, model: Model) -> float:
+def _first_stage(query: Query, model: Model, target: int = ABSENT) -> FirstStage:
     in_folder = isinstance(model, FolderModel)
-    found = find_candidates(query, target, sifted=in_folder)
-    stage = first_stage(query, found, in_folder)
-    features = stage.matrix[found.candidates["target"] == target]
+    return first_stage(query, find_candidates(query, target, sifted=in_folder), in_folder)
+
+
+def _first_score(query: Query, target: int, model: Model) -> float:
+    stage = _first_stage(query, model, target)
+    features = stage.matrix[stage.text.found.candidates["target"] == target]
     return float(predict(model.first, features).max(initial=0))
