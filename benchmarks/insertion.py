@@ -24,24 +24,26 @@ from linkwright.index.holdout import Holdout
 from linkwright.index.view import stored_query
 from linkwright.rank.baselines.bm25 import K1, B, search
 from linkwright.rank.filters import is_source
-from linkwright.rank.related import pages, paragraphs
+from linkwright.rank.related import pages, paragraphs, topics
 from linkwright.runtime.files import open_bytes
 from linkwright.settings import Exclusions
 from linkwright.text.roles import MASKED, PROSE, ROLE
 from linkwright.text.search import terms_of
 
 MOST_TARGETS, TARGET_SHARE, MOST_SOURCES, DEPTH = 300, 0.3, 5, 250
+DRAWS = 4
+"""One draw from a small wiki has some 60 paragraphs, too few to tell two systems apart."""
 SENTENCE_END = re.compile(r"[.!?](?=\s)|[。．！？।\n]")
 DECAY = 0.002
 SYSTEMS = ("ours", "bm25 title", "bm25 lead")
 
 
-def choose_targets(index):
+def choose_targets(index, seed):
     """A seeded sample of the pages that have a few links in, as an orphan would come to."""
     linked = np.diff(index.tables.prose_backlinks.offsets)
     eligible = np.flatnonzero((linked > 0) & (linked <= MOST_SOURCES)).tolist()
     count = min(MOST_TARGETS, round(TARGET_SHARE * len(index)), len(eligible))
-    return random.Random(0).sample(eligible, count)
+    return random.Random(seed).sample(eligible, count)
 
 
 def without_sentences(query, targets):
@@ -87,10 +89,10 @@ def copy_with(collection, texts, scratch):
     return scratch / "dump.xml"
 
 
-def make_task(collection, scratch):
+def make_task(collection, seed, scratch):
     """The index without the sentences; and by target, then by source, where they stood."""
     index = linkwright.open(collection, index=scratch / "before").workspace.snapshot().index
-    targets, texts, truth = set(choose_targets(index)), {}, defaultdict(dict)
+    targets, texts, truth = set(choose_targets(index, seed)), {}, defaultdict(dict)
     for source in sorted({s for t in targets for s in index.tables.backlinks.of(t).tolist()}):
         query = stored_query(Holdout(index), source)
         texts[query.page.id], places = without_sentences(query, targets - {source})
@@ -137,7 +139,7 @@ def trials(index, truth):
     """For each target and each of its links: the task, each system's rank, and our features."""
     for target, sources in truth.items():
         holdout = Holdout(index, into=target)
-        searches, topic = queries_for(holdout, target), paragraphs.topic_of(holdout, target)
+        searches, topic = queries_for(holdout, target), topics.topic_of(holdout, target)
         lists = [pages.related_pages(holdout, target).pages]
         lists += [search(index, words, DEPTH + 1)[0] for words in searches]
         ranks = [rank_of(np.isin(found[found != target], list(sources))) for found in lists]
@@ -196,8 +198,10 @@ def show(name, task, ranks):
 def main(*arguments):
     examples = defaultdict(list)
     for collection in (Path(name).resolve() for name in arguments if name != "--fit"):
-        with tempfile.TemporaryDirectory() as scratch:
-            done = list(trials(*make_task(collection, Path(scratch))))
+        done = []
+        for seed in range(DRAWS):
+            with tempfile.TemporaryDirectory() as scratch:
+                done += trials(*make_task(collection, seed, Path(scratch)))
         for task in ("pages", "paragraphs"):
             own = [trial[1:] for trial in done if trial[0] == task]
             show("/".join(collection.parts[-2:])[-24:], task, [ranks for ranks, *_ in own])

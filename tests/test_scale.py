@@ -18,7 +18,8 @@ from linkwright.index.invert import Inversion, invert, spill
 from linkwright.index.match import hits_in
 from linkwright.index.pages import PackedPages, pack_pages
 from linkwright.index.reading import read
-from linkwright.index.records import KEYED_SENSE, SENSE, WEIGHTED, WORD_COUNTS
+from linkwright.index.records import KEYED_SENSE, PAGE_COUNTS, SENSE, WEIGHTED, WORD_COUNTS
+from linkwright.index.word_counts import load_word_counts
 from linkwright.runtime.processes import shared_pool
 from linkwright.runtime.workers import Workers
 
@@ -129,7 +130,7 @@ def test_one_word_repeated(tmp_path):
     linker = linkwright.open(write_dump(tmp_path, pages))
     tables = linker.index().tables
     assert tables.postings.items["weight"].max() == 255
-    assert len(tables.page_phrases.of(12)) == 12 * 3
+    assert (tables.mentions.items == 12).sum() == 12 * 3
     assert pairs(linker.suggest("Long", method="gpnm"))[0][1] == " ".join(["Kea"] * 12)
 
 
@@ -167,8 +168,9 @@ def test_a_count_stays_at_the_most_that_32_bits_hold(tmp_path):
         store.save(word_keys=np.array([7, 9]), word_counts=counts)
         store.save(sense_keys=np.zeros(0, np.int64), senses=np.zeros(0, KEYED_SENSE))
     folders = [store.folder for store in stores]
-    merge_range((0, 10), folders, folders, tmp_path)
-    assert ArrayStore(tmp_path).load("word_counts")["pages"].tolist() == [most, 10]
+    ArrayStore(tmp_path).save(pages=np.zeros(0, PAGE_COUNTS))
+    merge_range((0, 10), folders, folders, tmp_path, tmp_path)
+    assert load_word_counts(ArrayStore(tmp_path)).of([0, 1])["pages"].tolist() == [most, 10]
 
 
 def test_a_large_sieve_finds_the_same_phrases():
@@ -184,7 +186,7 @@ def test_a_large_sieve_finds_the_same_phrases():
 
 def test_pages_without_a_word(vault):
     linker = vault({"Kea.md": "...", "Kakapo.md": "`x + 1`"})
-    assert not len(linker.index().tables.word_counts)
+    assert not len(linker.index().tables.words.keys)
     draft = linkwright.Page("New", "A kakapo is a parrot.", "markdown")
     assert pairs(linker.suggest(draft=draft, min_score=0)) == [("kakapo", "Kakapo.md")]
 

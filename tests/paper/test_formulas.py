@@ -111,11 +111,10 @@ def test_bm25(parrots):
     assert len(parrots.incoming("Kea parrot", method="bm25", min_score=1)) == 1
 
 
-def test_a_very_common_word_only_adds_to_what_rarer_ones_found(parrots, monkeypatch):
+def test_a_very_common_word_only_adds_to_what_rarer_ones_found(parrots):
     index = parrots.index()
     pages, whole = bm25.search(index, "kea parrot", 9)
-    monkeypatch.setattr(bm25, "MOST_POSTINGS", 2)
-    capped = bm25.search(index, "kea parrot", 9)
+    capped = bm25.search(index, "kea parrot", 9, most_postings=2)
     assert [array.tolist() for array in capped] == [pages[:2].tolist(), whole[:2].tolist()]
     assert [len(bm25.search(index, query, 9)[0]) for query in ("", "?", "moa")] == [0, 0, 0]
 

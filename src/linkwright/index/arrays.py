@@ -10,11 +10,11 @@ import numpy as np
 from linkwright.errors import LinkwrightError
 from linkwright.index.npy import appending, load_array, map_array, verify_array
 from linkwright.index.prefetch import AHEAD, prefetch
-from linkwright.runtime.kernels import Array, kernel, part, unsigned
+from linkwright.runtime.kernels import Array, kernel, part, signed, unsigned
 
 ABSENT = -1
 MOST_ROWS = (1 << 31) - 2
-"""Rows of pages, words, phrases and senses are 32-bit. Places in lists and texts are 64-bit."""
+"""Rows of pages, words, phrases and senses are 32-bit. Offsets are as wide as they need be."""
 
 _BUCKETS_IN_MEMORY = 1 << 20
 
@@ -113,10 +113,12 @@ class ArrayStore:
         self.join_from(name, stores)
 
     def join_offsets(self, name: str, stores: Sequence[ArrayStore]) -> None:
+        kind = offset_type(sum(int(store.map(f"{name}.offsets")[-1]) for store in stores))
+
         def bounds() -> Iterator[Array]:
-            yield (last := np.zeros(1, np.int64))
+            yield (last := np.zeros(1, kind))
             for store in stores:
-                moved = store.load(f"{name}.offsets") + last[-1]
+                moved = store.load(f"{name}.offsets").astype(kind) + last[-1]
                 yield moved[1:]
                 last = moved
 
@@ -129,13 +131,19 @@ class ArrayStore:
         bits = max(1, len(keys).bit_length() - 2)
         starts = range(0, 1 << bits, _BUCKETS_IN_MEMORY)
         lows = (key_ranges(bits, start, start + _BUCKETS_IN_MEMORY) for start in starts)
-        self.join(f"{name}.buckets", chain(map(keys.searchsorted, lows), [np.array([len(keys)])]))
+        places = chain(map(keys.searchsorted, lows), [np.array([len(keys)])])
+        self.join(f"{name}.buckets", (own.astype(np.int32) for own in places))
 
 
 def key_ranges(bits: int, start: int = 0, end: int = MOST_ROWS) -> Array:
     """The lowest key with each value of the top bits, or with those from `start` to `end`."""
     tops = np.arange(start, min(end, 1 << bits), dtype=np.int64)
     return (tops << (64 - bits)) + np.iinfo(np.int64).min
+
+
+def offset_type(items: int) -> type[np.signedinteger]:
+    """The narrower type for the offsets of so many items."""
+    return np.int32 if items <= MOST_ROWS else np.int64
 
 
 def check_rows(count: int, what: str) -> None:
@@ -181,6 +189,20 @@ def distinct(values: Array) -> Array:
     return ordered[run_starts(ordered)]
 
 
+def among(ordered: Array, values: Array) -> Array:
+    """Which values are in a sorted array that is not empty. `np.isin` is slow on short ones."""
+    is_in: Array = ordered[ordered[:-1].searchsorted(values)] == values
+    return is_in
+
+
+def highest(scores: Array, most: int) -> Array:
+    """The places of the highest scores, best first. Equal ones keep their order."""
+    places = np.arange(len(scores))
+    if 0 < most < len(scores):
+        [places] = (scores >= np.partition(scores, -most)[-most]).nonzero()
+    return places[(-scores[places]).argsort(stable=True)[:most]]
+
+
 def order_by_key(keys: Array, within: Array) -> Array:
     """The order that sorts by key, and equal keys by a number from 0 to 2^32."""
     order = np.argsort(keys)
@@ -222,4 +244,4 @@ def find(table: Keys, key: int) -> int:
 
 @part
 def size_of(lists: Csr, row: int) -> int:
-    return lists.offsets[row + 1] - lists.offsets[row]
+    return signed(lists.offsets[row + 1]) - lists.offsets[row]

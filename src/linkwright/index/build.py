@@ -37,6 +37,7 @@ from linkwright.index.resolve import (
     resolve_shard,
 )
 from linkwright.index.revisions import Newest, superseded
+from linkwright.index.word_counts import join_word_counts
 from linkwright.resolve.titles import NOWHERE, addresses_of
 from linkwright.runtime.files import digest
 from linkwright.runtime.workers import MANY_TASKS, Task, Workers
@@ -46,8 +47,8 @@ from linkwright.sources.base import Part, Source
 _WORK = "work"
 _BYTES_A_MERGE = 48 << 20
 _COLUMNS = ("titles", "tags")
-_FOR_COUNTING = ("senses_by_target", "word_pages")
-_BY_PAGE = ("page_phrases", "page_senses", "keywords", "links", "prose_links")
+_FOR_COUNTING = ("senses_by_target", "word_pages", "is_title")
+_BY_PAGE = ("titles_mentioned", "page_senses", "keywords", "links", "prose_links")
 
 
 def build(
@@ -162,13 +163,13 @@ def _merge(
     highs = [low - 1 for low in lows[1:]] + [np.iinfo(np.int64).max]
     pieces = [ArrayStore(work / f"range-{number}") for number in range(len(lows))]
     merges = [
-        partial(merge_range, (low, high), parsed, resolved, piece.folder)
+        partial(merge_range, (low, high), parsed, resolved, index.folder, piece.folder)
         for low, high, piece in zip(lows, highs, pieces, strict=True)
     ]
     workers.run("Merging", merges)
     for name in ("senses", "words"):
         check_rows(sum(len(piece.map(name)) for piece in pieces), name)
-    columns = ("phrase_counts", "word_counts", *_FOR_COUNTING)
+    columns = ("phrase_counts", *_FOR_COUNTING)
     merged, pages = [piece.folder for piece in pieces], shards[-1].pages.stop
     firsts = accumulate((len(piece.map("phrases")) for piece in pieces), initial=0)
     joins = [
@@ -178,6 +179,7 @@ def _merge(
         *(partial(index.join_keys, name, pieces) for name in ("phrases", "words")),
         *(partial(index.join_from, name, pieces) for name in columns),
         partial(index.join_csr, "senses", pieces),
+        partial(join_word_counts, index, pieces),
     ]
     workers.run("Merging", joins)
     return merged

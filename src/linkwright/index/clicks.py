@@ -5,7 +5,6 @@ import threading
 from array import array
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,13 +15,12 @@ from linkwright.index.arrays import ABSENT, Csr
 from linkwright.index.index import Index
 from linkwright.index.memo import per_index
 from linkwright.runtime.files import explained, fingerprint_of, open_text
-from linkwright.runtime.kernels import Array
+from linkwright.runtime.kernels import Array, kernel
 
 _HEADER = ["prev", "curr", "type", "n"]
 _TYPES = {"link", "external", "other"}
 _MOST_DIGITS = 15
 _LONGEST_ROW = 4096
-_PAGES_AT_ONCE = 10_000
 _reading = threading.Lock()
 
 
@@ -61,12 +59,16 @@ def phrases_of_senses(index: Index, senses: Array) -> Array:
 
 
 def _phrase_views(index: Index, views: Array) -> Array:
-    bounds, phrases = index.tables.page_phrases
     totals = np.zeros(len(index.tables.dictionary.counts), np.int64)
-    for start, end in pairwise([*range(0, len(index), _PAGES_AT_ONCE), len(index)]):
-        own_views = np.repeat(views[start:end], np.diff(bounds[start : end + 1]))
-        np.add.at(totals, phrases[bounds[start] : bounds[end]], own_views)
+    _add_views(index.tables.mentions, views, totals)
     return totals
+
+
+@kernel
+def _add_views(mentions: Csr, views: Array, totals: Array) -> None:
+    for phrase in range(len(totals)):
+        for page in mentions.items[mentions.offsets[phrase] : mentions.offsets[phrase + 1]]:
+            totals[phrase] += views[page]
 
 
 def _read(index: Index, path: Path) -> tuple[Array, Array, Array]:

@@ -22,9 +22,14 @@ def count_shard(shard: Shard, index_folder: Path, phrases_fingerprint: str | Non
         parsed.remembered("phrases", phrases_fingerprint, match) if phrases_fingerprint else match()
     )
     bags, keywords = _words_and_keywords(parsed, index)
-    by_page = {"page_phrases": phrases, "keywords": keywords}
-    work.save(**by_page, page_senses=_page_senses(index, work.load("anchors"), len(shard.pages)))
-    by_page |= {"page_words": bags} | {name: work.csr(name) for name in ("links", "prose_links")}
+    [titles] = index.map("is_title").take(phrases.items).nonzero()
+    work.save(
+        keywords=keywords,
+        titles_mentioned=Csr(titles.searchsorted(phrases.offsets), phrases.items.take(titles)),
+        page_senses=_page_senses(index, work.load("anchors"), len(shard.pages)),
+    )
+    by_page = {"page_words": bags, "page_phrases": phrases, "keywords": keywords}
+    by_page |= {name: work.csr(name) for name in ("links", "prose_links")}
     for name, inverted, rows in INVERSIONS:
         work.save(**{inverted: spill(by_page[name], shard.pages.start, len(index.map(rows)))})
 

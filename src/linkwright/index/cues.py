@@ -76,7 +76,8 @@ def save_shard_cues(store: ArrayStore, reading: Reading) -> None:
 
 
 def join_cues(index: ArrayStore, shards: Sequence[ArrayStore]) -> None:
-    totals = np.zeros(len(index.map("words")), CUE_COUNTS)
+    """Save each word's counts, and then a row of zeros for ABSENT."""
+    totals = np.zeros(len(index.map("words")) + 1, CUE_COUNTS)
     for shard in shards:
         rows, counts = (
             rows_of(index.keys("words"), shard.load("word_keys")),

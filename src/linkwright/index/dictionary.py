@@ -21,6 +21,7 @@ from linkwright.index.arrays import (
 from linkwright.index.bloom import add_keys, empty_bloom, may_hold, sifted
 from linkwright.index.prefetch import AHEAD, prefetch
 from linkwright.index.records import PHRASE_COUNTS, SENSE, WORD_COUNTS
+from linkwright.index.word_counts import save_word_counts
 from linkwright.runtime.kernels import Array, kernel, part, signed
 from linkwright.types import NameKind
 
@@ -71,7 +72,11 @@ def summed_senses(senses: Array) -> Array:
 
 
 def merge_range(
-    key_range: tuple[int, int], parsed: Sequence[Path], work: Sequence[Path], folder: Path
+    key_range: tuple[int, int],
+    parsed: Sequence[Path],
+    work: Sequence[Path],
+    index_folder: Path,
+    folder: Path,
 ) -> None:
     """Merge the keys from `key_range[0]` to `key_range[1]`, both included."""
     merged = ArrayStore(folder)
@@ -88,8 +93,10 @@ def merge_range(
     counts["links"] = np.minimum(np.bincount(phrases, senses["links"]), _MOST_COUNTED)
     counts["names"] = np.bincount(phrases, senses["kinds"] != 0)
     items = senses[list(SENSE.names or ())].astype(SENSE)
+    titles = ArrayStore(index_folder).map("pages")["title"][senses["target"][starts]]
     merged.save(
         phrases=senses["key"][starts],
+        is_title=(titles == senses["key"][starts]) & (counts["names"] > 0),
         phrase_counts=counts,
         senses=Csr(np.append(starts, len(senses)), items),
         senses_by_target=by_target,
@@ -101,7 +108,8 @@ def merge_range(
     totals = np.zeros(len(words), WORD_COUNTS)
     _add_up(keys, order, as_matrix(counts), as_matrix(totals))
     # Every shard reads this column from end to end, so it is kept apart while the build lasts.
-    merged.save(words=words, word_counts=totals, word_pages=totals["pages"])
+    merged.save(words=words, word_pages=totals["pages"])
+    save_word_counts(merged, totals)
 
 
 @kernel

@@ -13,7 +13,7 @@ from linkwright.formats.document import TERM_LEVEL, Name, section_key
 from linkwright.index.arrays import ABSENT, ArrayStore, Csr, concatenated, csr_of, rows_of
 from linkwright.index.reading import Reading, unqualified
 from linkwright.index.short_names import initialism_of, other_headings
-from linkwright.runtime.kernels import Array, inlined
+from linkwright.runtime.kernels import Array, part
 from linkwright.text.alphabet import fold
 from linkwright.text.code import name_in, sigil_of
 from linkwright.text.hashing import keys_of
@@ -93,7 +93,7 @@ def _spellings_of(words: Array) -> Array:
     return letters.view(f"S{2 * letters.shape[1]}").ravel()
 
 
-@inlined
+@part
 def word_bit(row: int) -> int:
     """One of 63 bits for a row of the names' words, and none for ABSENT."""
     return 0 if row == ABSENT else 1 << row % _SIGNATURE_BITS
@@ -230,7 +230,7 @@ def join_entries(index: ArrayStore, shards: Sequence[ArrayStore]) -> None:
     owners, columns = (names["words"] != ABSENT).nonzero()
     lists = 2 * names["words"][owners, columns] + names["is_section"][owners]
     order = np.argsort(lists, stable=True)
-    counts = np.append(index.map("word_counts")["pages"], 0)
+    counts = np.append(index.map("word_pages"), 0)
     weights = word_weights(counts[rows_of(index.keys("words"), words["key"])], pages)
     index.save(
         entry_names=names,

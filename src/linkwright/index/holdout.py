@@ -153,7 +153,7 @@ def _without(lists: Csr, pairs: list[tuple[int, int]]) -> Csr:
     """Sorted lists, less these items of these rows."""
     found = sorted(lists.offsets[row] + lists.of(row).searchsorted(item) for row, item in pairs)
     places = np.array(found, np.int64)
-    offsets = lists.offsets - places.searchsorted(lists.offsets)
+    offsets = (lists.offsets - places.searchsorted(lists.offsets)).astype(lists.offsets.dtype)
     return Csr(_frozen(offsets), _frozen(np.delete(lists.items, places)))
 
 

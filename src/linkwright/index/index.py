@@ -17,6 +17,7 @@ from linkwright.index.entries import load_entries
 from linkwright.index.pages import PackedPages
 from linkwright.index.reading import lookup_form
 from linkwright.index.resolve import load_addresses, load_sitemap
+from linkwright.index.word_counts import WordCounts, load_word_counts
 from linkwright.resolve.sitemap import Sitemap
 from linkwright.resolve.titles import NOWHERE
 from linkwright.runtime.kernels import Array
@@ -35,11 +36,10 @@ class Tables(NamedTuple):
     dictionary: Dictionary
     mentions: Csr
     """The pages whose counted text has each phrase."""
-    page_phrases: Csr
     page_senses: Csr
     """The senses that each page's links in prose give."""
     words: Keys
-    word_counts: Array
+    word_counts: WordCounts
     postings: Csr
     keywords: Csr
     keyword_pages: Csr
@@ -64,12 +64,14 @@ class Index:
             dictionary=load_dictionary(store),
             words=store.keys("words"),
             pages=store.map("pages"),
-            word_counts=store.map("word_counts"),
+            word_counts=load_word_counts(store),
             affixes=store.map("affixes"),
             **{name: store.csr(name) for name, kind in _FIELDS.items() if kind is Csr},
         )
         self.ids, self.titles = store.csr("ids"), store.csr("titles")
         self.target_phrases = store.csr("target_phrases")
+        self.titles_mentioned = store.csr("titles_mentioned")
+        """The phrases in each page that are the exact title of their first sense."""
         self.deep_links = store.csr("deep_links")
         self._pages = PackedPages(store.csr("texts"))
         self.entries = load_entries(store) if manifest["has_entries"] else None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwright.index.arrays import ArrayStore, Csr
+from linkwright.index.arrays import ArrayStore, Csr, offset_type
 from linkwright.index.npy import appending
 from linkwright.index.records import KEYWORD, POSTING
 from linkwright.runtime.kernels import Array, kernel, unsigned
@@ -68,11 +68,11 @@ def invert(inversion: Inversion, spills: Sequence[Path], index_folder: Path) -> 
     before = places.sum(axis=0)
     cuts = before.searchsorted(np.arange(ITEMS_IN_MEMORY, before[-1], ITEMS_IN_MEMORY)).tolist()
     with appending(index.path(name)) as append, appending(index.path(f"{name}.offsets")) as bound:
-        bound(np.zeros(1, np.int64))
+        bound(np.zeros(1, kind := offset_type(before[-1])))
         for low, high in pairwise(sorted({0, *cuts, len(bands) - 1})):
             lines = _gather(stores, name, places[:, low], places[:, high])
             bounds, order = _grouped(lines[0] - bands[low], int(bands[high] - bands[low]))
-            bound(bounds[1:] + before[low])
+            bound((bounds[1:] + before[low]).astype(kind))
             append(_items(lines, _WEIGHTED_ITEMS.get(name)).take(order))
 
 

@@ -14,9 +14,8 @@ UNIT = 1 << 15
 
 
 def keywords_of(bags: Csr, word_pages: Array, pages: int) -> Csr:
-    """Each bag's keywords, heaviest first. Its rows are those of `word_pages`, or negative."""
-    rows, room = bags.items["row"], (len(bags.offsets) - 1) * KEYWORDS
-    pages_with_word = word_pages[rows] if len(word_pages) else np.zeros(len(rows), "i4")
+    """Each bag's keywords, heaviest first. Its rows are those of `word_pages`."""
+    pages_with_word, room = word_pages[bags.items["row"]], (len(bags.offsets) - 1) * KEYWORDS
     found = Csr(np.zeros(len(bags.offsets), np.int64), np.empty(room, KEYWORD))
     _choose(bags, pages_with_word, pages, np.empty(KEYWORDS + 1), found)
     return Csr(found.offsets, found.items[: found.offsets[-1]])
@@ -29,7 +28,7 @@ def _choose(bags: Csr, pages_with_word: Array, pages: int, weights: Array, found
         for item in range(unsigned(bags.offsets[page]), unsigned(bags.offsets[page + 1])):
             word, spread = bags.items[item], pages_with_word[item]
             # A word that only one page has cannot show that two are alike.
-            if word["row"] < 0 or spread < 2:
+            if spread < 2:
                 continue
             weight = math.sqrt(word["weight"]) * math.log((pages + 1) / spread)
             if size == KEYWORDS and weight <= weights[KEYWORDS - 1]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median
 
-from linkwright.index.arrays import ABSENT, rows_of
+from linkwright.index.arrays import rows_of
 from linkwright.index.index import Index
 from linkwright.index.memo import per_index
 from linkwright.index.reading import name_phrases
@@ -39,7 +39,7 @@ def known_language(index: Index) -> Language | None:
     """The collection's language, unless it is another that only shares or quotes some words."""
     language, uses = elected(_votes(index)), _uses(index)
     rate = median(uses.get(word, 0) for word in language.stop_words) / (index.manifest["words"] + 1)
-    is_small = len(index.tables.word_counts) < _MANY_WORDS
+    is_small = len(index.tables.words.keys) < _MANY_WORDS
     return language if is_small or rate >= _LEAST_RATE else None
 
 
@@ -51,6 +51,6 @@ def _votes(index: Index) -> Counter[str]:
 def _uses(index: Index) -> dict[str, int]:
     """How often the collection uses each function word that it has, of any language."""
     words = sorted({word for language in languages().values() for word in language.stop_words})
-    rows = rows_of(index.tables.words, name_phrases(words).phrases["exact"].copy()).tolist()
-    uses = index.tables.word_counts["uses"]
-    return {word: int(uses[row]) for word, row in zip(words, rows, strict=True) if row != ABSENT}
+    rows = rows_of(index.tables.words, name_phrases(words).phrases["exact"])
+    uses = index.tables.word_counts.of(rows)["uses"].tolist()
+    return {word: count for word, count in zip(words, uses, strict=True) if count}

@@ -6,7 +6,7 @@ import numpy as np
 
 from linkwright.index.arrays import ABSENT
 from linkwright.index.entries import Entries
-from linkwright.runtime.kernels import Array, Record, inlined, kernel, signed
+from linkwright.runtime.kernels import Array, Record, kernel, part, signed
 from linkwright.text.alphabet import LETTER
 from linkwright.text.code import IN_CODE
 from linkwright.text.tokens import LETTERS_KEPT, Tokens
@@ -57,7 +57,7 @@ def _find_forms(names: Names) -> None:
                 is_open &= ~(1 << side)  # The words further on are yet less like it.
 
 
-@inlined
+@part
 def _place_among(words: Array, word: Record) -> int:
     """The first of the sorted words whose letters do not come before this one's."""
     low, high = 0, len(words)
@@ -71,7 +71,7 @@ def _place_among(words: Array, word: Record) -> int:
     return low
 
 
-@inlined
+@part
 def _first_difference(one: Record, other: Record) -> int:
     at = 0
     while at < LETTERS_KEPT and one["letters"][at] == other["letters"][at]:
@@ -79,13 +79,13 @@ def _first_difference(one: Record, other: Record) -> int:
     return at
 
 
-@inlined
+@part
 def _shared_letters(one: Record, other: Record) -> int:
     shared = min(_first_difference(one, other), signed(one["length"]))
     return shared if one["kind"] == LETTER else 0
 
 
-@inlined
+@part
 def _is_plural(word: Record, singular: Record) -> bool:
     length = signed(singular["length"])
     if word["length"] != length + 1 or length < _SHORTEST_ROOT - 1:
@@ -93,7 +93,7 @@ def _is_plural(word: Record, singular: Record) -> bool:
     return bool(word["letters"][length] == _S and _shared_letters(word, singular) == length)
 
 
-@inlined
+@part
 def _share_root(one: Record, other: Record) -> bool:
     shared = _shared_letters(one, other)
     shorter, longer = min(one["length"], other["length"]), max(one["length"], other["length"])
@@ -102,7 +102,7 @@ def _share_root(one: Record, other: Record) -> bool:
     return bool(shorter - shared <= _LONGEST_ENDINGS[0] and longer - shared <= _LONGEST_ENDINGS[1])
 
 
-@inlined
+@part
 def forms_at(names: Names, token: int) -> tuple[int, int, int, int]:
     """The rows that a token matches. Code does not inflect, but `list` may mean "Lists"."""
     forms = names.forms[names.tokens.word[token]]
@@ -111,7 +111,7 @@ def forms_at(names: Names, token: int) -> tuple[int, int, int, int]:
     return signed(forms[0]), signed(forms[1]), signed(forms[2]), signed(forms[3])
 
 
-@inlined
+@part
 def place_in(names: Names, name: Record, token: int, used: int) -> int:
     """Which word of a name a token matches, or ABSENT. `used` has a bit for each that is taken."""
     forms = forms_at(names, token)
@@ -123,7 +123,7 @@ def place_in(names: Names, name: Record, token: int, used: int) -> int:
     return ABSENT
 
 
-@inlined
+@part
 def weight_of(names: Names, name: Record, used: int) -> float:
     """The weight of those of a name's words that have a bit in `used`."""
     weight = 0.0
@@ -132,7 +132,7 @@ def weight_of(names: Names, name: Record, used: int) -> float:
     return weight
 
 
-@inlined
+@part
 def cover(names: Names, name: Record, used: int) -> float:
     """The share of a name, by weight, that these of its words make."""
     return weight_of(names, name, used) / weight_of(names, name, signed(-1)) if used else 0.0

@@ -18,7 +18,7 @@ from linkwright.types import Link, Page
 
 _BLOCK_BYTES = 1 << 15
 """Short pages pack well only together, and a block of this size is unpacked in 0.05 ms."""
-_LEVEL = 2
+_LEVEL = 3
 _BLOCKS_REMEMBERED = 8
 _BETWEEN_PAGES = b"\xff"
 """UTF-8 never has this byte."""
@@ -38,10 +38,16 @@ class PackedPages:
     """Reads what `pack_pages` made, or several of those end to end."""
 
     def __init__(self, packed: Csr) -> None:
-        self._offsets = packed.offsets
+        self._offsets, self._last = packed.offsets, (-1, Page("", "", "text"))
         self._block = lru_cache(_BLOCKS_REMEMBERED)(partial(_records, packed))
 
     def page(self, number: int, page_id: str) -> Page:
+        """A query asks for its page several times in a row, so the last one is kept."""
+        if (last := self._last)[0] != number:
+            last = self._last = number, self._unpacked(number, page_id)
+        return last[1]
+
+    def _unpacked(self, number: int, page_id: str) -> Page:
         first = int(self._offsets.searchsorted(self._offsets[number + 1])) - 1
         block, bounds = self._block(first)
         start, end = bounds[number - first : number - first + 2]

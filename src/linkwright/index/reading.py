@@ -7,15 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwright.formats.document import Batch, Document, Name, batch_of, plain_address
-from linkwright.runtime.kernels import Array
+from linkwright.runtime.kernels import Array, kernel
 from linkwright.text.alphabet import fold
 from linkwright.text.boundaries import mark_boundaries
 from linkwright.text.code import flag_code
 from linkwright.text.phrases import Phrases, phrases_of
-from linkwright.text.tokens import IN_LABEL, Tokens, tokenize, tokenize_strings
+from linkwright.text.roles import MASKED, ROLE
+from linkwright.text.tokens import BREAK, IN_LABEL, Tokens, tokenize, tokenize_strings
 from linkwright.types import NameKind, Trait
 
 _QUALIFIED = re.compile(r"(.+?)(?:\s?[(\uff08][^()]*[)\uff09]\Z|, .*\Z)")
+_NEWLINE = ord("\n")
 _LONGEST_NAME, _MOST_WORDS_TO_PART = 300, 5
 _LINK_LIST_LINKS, _LINK_LIST_SHARE = 20, 0.85
 
@@ -63,6 +65,22 @@ def read_for_counting(batch: Batch) -> Reading:
     firsts = tokens.end.searchsorted(batch.links["label_start"], "right")
     ends = tokens.start.searchsorted(batch.links["label_end"])
     return Reading(batch, tokens, bounds, firsts, np.where(batch.links["in_prose"], ends, firsts))
+
+
+def block_openers(reading: Reading) -> Array:
+    """Which tokens open a paragraph, list item or the like. The end of the text counts as one."""
+    opens = np.ones(len(reading.tokens.word) + 1, bool)
+    _mark_openers(reading.tokens, reading.batch.text.codes, reading.batch.roles, opens)
+    return opens
+
+
+@kernel
+def _mark_openers(tokens: Tokens, codes: Array, roles: Array, opens: Array) -> None:
+    for token in range(1, len(tokens.word)):
+        opens[token] = False
+        if tokens.gap[token] == BREAK:
+            for at in range(tokens.end[token - 1], tokens.start[token]):
+                opens[token] |= codes[at] == _NEWLINE and roles[at] & ROLE == MASKED
 
 
 def with_unqualified(names: list[Name]) -> list[Name]:

@@ -23,12 +23,11 @@ from linkwright.types import Page
 class LeaveOneOutView(NamedTuple):
     """The tables without what `page` gave them, for kernels. The page may be ABSENT.
 
-    Its phrases and senses are hash sets of their rows plus one.
+    Its senses are a hash set of their rows plus one.
     """
 
     tables: Tables
     page: int
-    own_phrases: Array
     own_senses: Array
 
 
@@ -66,6 +65,11 @@ class Query:
         return self.known_targets
 
     @cached_property
+    def linked(self) -> Array:
+        """ABSENT, and then the pages that it links to, sorted."""
+        return np.array(sorted({ABSENT, *self.targets.tolist()}), np.int32)
+
+    @cached_property
     def word_rows(self) -> Array:
         """The index's row for each of its distinct words, or ABSENT."""
         return rows_of(self.index.tables.words, self.reading.tokens.words["key"])
@@ -73,13 +77,13 @@ class Query:
     @cached_property
     def word_counts(self) -> Array:
         """How other pages use each of its distinct words."""
-        return self._in_other_pages(self.index.tables.word_counts, word_uses)
+        return self._in_other_pages(self.index.tables.word_counts.of(self.word_rows), word_uses)
 
     @cached_property
     def cue_counts(self) -> Array:
         """The same for their uses near links and as code, which only a folder's index counts."""
         assert self.index.entries
-        return self._in_other_pages(self.index.entries.cue_counts, cue_uses)
+        return self._in_other_pages(self.index.entries.cue_counts.take(self.word_rows), cue_uses)
 
     @cached_property
     def names(self) -> Names:
@@ -87,10 +91,9 @@ class Query:
         assert self.index.entries
         return names_in(self.reading.tokens, self.index.entries)
 
-    def _in_other_pages(self, table: Array, count: CountUses) -> Array:
-        index, rows, own = self.index, self.word_rows, self.view.page
-        counts = table.take(rows) if len(table) else np.zeros(len(rows), table.dtype)
-        columns = as_matrix(counts)
+    def _in_other_pages(self, counts: Array, count: CountUses) -> Array:
+        """Take the page's own uses out of the collection's counts of the text's distinct words."""
+        index, rows, own, columns = self.index, self.word_rows, self.view.page, as_matrix(counts)
         if own != ABSENT and (stored := as_built(index).page(own)) == self.page:
             columns -= as_matrix(count(self.reading))
         elif own != ABSENT:
@@ -142,12 +145,9 @@ _remembered_reading = per_index(128)(_stored_reading)
 
 
 def view_of(tables: Tables, page: int) -> LeaveOneOutView:
-    own = []
-    for lists in (tables.page_phrases, tables.page_senses):
-        rows = lists.items[:0] if page == ABSENT else lists.of(page)
-        own.append(empty_slots(len(rows)))
-        _add_rows(rows, own[-1])
-    return LeaveOneOutView(tables, page, *own)
+    senses = tables.page_senses.items[:0] if page == ABSENT else tables.page_senses.of(page)
+    _add_rows(senses, slots := empty_slots(len(senses)))
+    return LeaveOneOutView(tables, page, slots)
 
 
 @per_index(1)
@@ -158,14 +158,16 @@ def _blank_reading(index: Index) -> Reading:
 @part
 def pages_with(view: LeaveOneOutView, phrase: int) -> int:
     """How many pages have this phrase in their counted text."""
-    return size_of(view.tables.mentions, phrase) - _holds(view.own_phrases, phrase)
+    return size_of(view.tables.mentions, phrase) - is_listed(
+        view.tables.mentions, phrase, view.page
+    )
 
 
 @part
 def pages_linking(view: LeaveOneOutView, sense: int) -> int:
     """How many pages link a phrase to this one of its targets."""
     links = view.tables.dictionary.senses.items[sense]["links"]
-    return links - _holds(view.own_senses, sense) if links else 0
+    return links - (view.own_senses[slot(view.own_senses, sense + 1)] != 0) if links else 0
 
 
 @part
@@ -184,11 +186,6 @@ def is_listed(lists: Csr, row: int, item: int) -> bool:
         at += half * (lists.items[unsigned(at + half)] <= item)
         size -= half
     return bool(size and lists.items[unsigned(at)] == item)
-
-
-@part
-def _holds(rows: Array, row: int) -> bool:
-    return bool(rows[slot(rows, row + 1)])
 
 
 @kernel

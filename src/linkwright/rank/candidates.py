@@ -80,7 +80,7 @@ def find_candidates(
         hits = with_loose_hits(query, hits, is_target)
     slots, room = empty_slots(len(hits)), 3 * len(hits) + 256
     while True:
-        spans, anchors = np.empty(len(hits), SPAN), np.zeros(len(hits), FOUND_ANCHOR)
+        spans, anchors = np.empty(len(hits), SPAN), np.empty(len(hits), FOUND_ANCHOR)
         found = Candidates(spans, anchors, np.empty(room, CANDIDATE))
         rows = np.empty(len(slots), np.int32)
         sizes = _gather(
@@ -156,6 +156,7 @@ def _gather(
             anchor = found.anchors[anchors]
             anchor["size"], anchor["shape"], anchor["first_span"] = size, shape, spans
             anchor["first_candidate"] = anchor["end_candidate"] = candidates
+            anchor["spans"] = 0
             for level in range(ROOT):
                 anchor["rows"][level], anchor["pages"][level], anchor["links"][level] = ABSENT, 0, 0
             for hit in range(start, at):

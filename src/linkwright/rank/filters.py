@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from linkwright.formats.document import heading_key, section_key
+from linkwright.index.arrays import among
 from linkwright.index.index import Index
 from linkwright.index.lookup import is_among
 from linkwright.index.memo import per_index
@@ -86,13 +87,14 @@ def allowed_targets(
     """
     rejected = map(query.index.number_of, exclusions.rejected.get(query.page.id, ()))
     others = [query.number, *(number for number in rejected if number is not None)]
-    settled = np.array(sorted(query.targets.tolist() + others), np.int32)
-    is_new = settled[settled[:-1].searchsorted(targets)] != targets
+    is_new = ~among(query.linked, targets)
     if new_entries is not None:
-        is_new |= new_entries & (targets[:, None] != others).all(axis=1)
+        is_new |= new_entries
+    is_new &= ~among(np.array(sorted(others), np.int32), targets)
     if exclusions.skip_targets:
         is_new &= ~are_skipped(query.index, targets, exclusions.skip_targets)
-    is_new &= query.index.share_edition(query.page.id, targets)
+    if query.index.has_editions:
+        is_new &= query.index.share_edition(query.page.id, targets)
     return is_new & may_link(query, query.index.tables.pages["traits"][targets])
 
 
@@ -111,15 +113,15 @@ def _new_entries(query: Query, found: Candidates, entries: Array) -> Array:
     in_label = query.reading.tokens.flags[found.spans["first"]] & IN_LABEL > 0
     is_label = np.bincount(found.spans["anchor"], in_label, len(found.anchors)) > 0
     is_new &= ~is_label[candidates["anchor"]]
-    linked = sorted(linked_sections(query))
+    if not (linked := sorted(linked_sections(query))):
+        return is_new
     keys = keys_of([section for _, section in linked]) ^ np.array([n for n, _ in linked], "i8")
-    return is_new & ~np.isin(entries["section"] ^ candidates["target"], keys)
+    return is_new & ~among(np.sort(keys), entries["section"] ^ candidates["target"])
 
 
 def _never_linked(query: Query, firsts: Array, ends: Array, exclusions: Exclusions) -> Array:
     keys = phrases_of(query.reading.tokens, firsts, ends).phrases["exact"]
-    banned = _phrase_keys(exclusions.never_link)
-    return (banned[banned[:-1].searchsorted(keys)] == keys) & (keys != 0)
+    return among(_phrase_keys(exclusions.never_link), keys) & (keys != 0)
 
 
 @lru_cache(maxsize=8)

@@ -9,7 +9,7 @@ from linkwright.index.entries import word_bit
 from linkwright.index.match import HIT, whole_words
 from linkwright.index.names import MOST_FORMS, Names, cover, forms_at, place_in
 from linkwright.index.view import Query
-from linkwright.runtime.kernels import Array, Record, collect, inlined, kernel, signed
+from linkwright.runtime.kernels import Array, Record, collect, kernel, part, signed
 from linkwright.text.alphabet import LETTER
 from linkwright.text.code import CONTINUES_CODE, IN_CODE, cuts_code
 from linkwright.text.phrases import LONGEST_PHRASE, ROOT
@@ -80,7 +80,7 @@ def _find(search: _Search, hits: Array) -> int:
     return count
 
 
-@inlined
+@part
 def _bits_beside(names: Names, token: int, step: int) -> int:
     """The `word_bit` of each word that a match could take in next, on one side of a token."""
     bits, at = 0, token + step
@@ -95,14 +95,14 @@ def _bits_beside(names: Names, token: int, step: int) -> int:
     return bits
 
 
-@inlined
+@part
 def _is_parted(tokens: Tokens, token: int) -> bool:
     """Does a sentence or a block end just before this token?"""
     is_new = tokens.gap[token] == BREAK or tokens.flags[token] & OPENS_SENTENCE > 0
     return bool(is_new and not tokens.flags[token] & CONTINUES_CODE)
 
 
-@inlined
+@part
 def _is_telling(search: _Search, row: int) -> bool:
     postings, count = search.names.entries.postings, 0
     if not _MOST_NAMES < size_of(postings, row) <= _MOST_READ:
@@ -114,7 +114,7 @@ def _is_telling(search: _Search, row: int) -> bool:
     return True
 
 
-@inlined
+@part
 def _add_match(
     search: _Search, name: Record, token: int, is_enough: bool, hits: Array, count: int
 ) -> int:
@@ -151,7 +151,7 @@ def _add_match(
     return count
 
 
-@inlined
+@part
 def _grown(names: Names, name: Record, token: int, step: int, used: int) -> tuple[int, int]:
     """Walk on while the words are the name's, over one small word. Returns the last, and `used`."""
     tokens, reached, at = names.tokens, token, token + step
@@ -168,7 +168,7 @@ def _grown(names: Names, name: Record, token: int, step: int, used: int) -> tupl
     return reached, used
 
 
-@inlined
+@part
 def _is_small(names: Names, token: int) -> bool:
     """Is it a word such as "of" or "the"? An acronym has a capital, and code is never one."""
     word, flags = names.tokens.words[names.tokens.word[token]], names.tokens.flags[token]
@@ -176,7 +176,7 @@ def _is_small(names: Names, token: int) -> bool:
     return bool(is_plain and word["kind"] == LETTER and word["length"] <= _SMALL_WORD)
 
 
-@inlined
+@part
 def _is_usually_inside(search: _Search, token: int, later: int) -> bool:
     """Do authors take this word into a link that it stands beside, as they do "guide"?"""
     tokens = search.names.tokens
@@ -189,7 +189,7 @@ def _is_usually_inside(search: _Search, token: int, later: int) -> bool:
     return bool(is_word and inside >= _FEWEST_LINKS and inside >= _USUAL * (inside + outside))
 
 
-@inlined
+@part
 def _put(hits: Array, count: int, first: int, end: int, name: Record) -> int:
     if end - first > LONGEST_PHRASE:
         return count

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -68,6 +69,7 @@ def link_reason(links: int, pages: int, *, is_exact: bool) -> str:
     return f"linked in {links} of the {pages} pages that mention {what}"
 
 
+@cache
 def method_module(name: str | None) -> ModuleType:
     """The module that has a method's `rank` or `rank_incoming`."""
     room = "linkwright.rank" if name == "learned" else "linkwright.rank.baselines"

@@ -14,7 +14,8 @@ from linkwright.rank.entry.objects import with_objects
 from linkwright.rank.entry.outline import outline_of
 from linkwright.rank.incoming import PLACES, Inbound
 from linkwright.rank.outgoing import Outgoing, links_out
-from linkwright.rank.related.paragraphs import best_paragraph, topic_of
+from linkwright.rank.related.paragraphs import best_paragraph
+from linkwright.rank.related.topics import topic_of
 from linkwright.text.sentences import sentences
 from linkwright.types import Alternative, Entry, Page, Suggestion
 

@@ -55,8 +55,8 @@ def _type_of_part(part: Part, context: Any) -> Any:
 
 @cache
 def _compiled_part(part: Part) -> Any:
-    options = {"no_cpython_wrapper": True, "forceinline": part.is_inlined, **_OPTIONS}
-    return numba.njit(**options)(part.__wrapped__)
+    # A call that is not inlined copies every array of the named tuples that it is given.
+    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(part.__wrapped__)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

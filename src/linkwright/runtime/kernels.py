@@ -39,12 +39,7 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 def part[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, Part(function, is_inlined=False))
-
-
-def inlined[Function: Callable[..., Any]](function: Function) -> Function:
-    """A part of a hot loop. A call would copy every array of the named tuples that it is given."""
-    return cast(Function, Part(function, is_inlined=True))
+    return cast(Function, Part(function))
 
 
 def collect(fill: Callable[..., int], dtype: DTypeLike, guess: int, *inputs: object) -> Array:

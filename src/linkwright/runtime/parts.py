@@ -10,4 +10,3 @@ class Part:
     """It stands in for Numba's function, which is made only if a kernel has to be compiled."""
 
     __wrapped__: Callable[..., Any]
-    is_inlined: bool

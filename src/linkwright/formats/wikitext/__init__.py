@@ -69,6 +69,8 @@ class Wikitext(Format):
         mask_addresses(text.codes, found.roles)
 
         def spans(starts: Array, ends: Array) -> list[str]:
+            if not len(starts):
+                return []
             owners = text.offsets.searchsorted(starts, "right") - 1
             bases = text.offsets[owners]
             columns = owners.tolist(), (starts - bases).tolist(), (ends - bases).tolist()

@@ -73,8 +73,7 @@ def paint_words(page: Canvas, start: int) -> int:
     limit = unsigned(hidden_until if start < hidden_until else len(codes) - 1)
     page.roles[start] = role
     for at in range(unsigned(start + 1), limit):
-        code = np.uint32(codes[at])
-        if code < len(IS_SPECIAL) and IS_SPECIAL[code]:
+        if IS_SPECIAL[min(np.uint32(codes[at]), len(IS_SPECIAL) - 1)]:
             return signed(at)
         page.roles[at] = role
     return signed(limit)

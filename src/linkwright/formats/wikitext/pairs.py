@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from linkwright.formats.wikitext.dialect import ASIDE, OPAQUE, UNKNOWN, Dialect, look_up
 from linkwright.formats.wikitext.titles import name_key
 from linkwright.runtime.kernels import Array, part, signed, unsigned
@@ -11,6 +13,7 @@ UNCLOSED_TAGS_KEPT = 64
 
 _LESS, _GREATER, _SLASH, _BANG, _DASH, _SPACE = map(ord, "<>/!- ")
 _OPEN_BRACE, _CLOSE_BRACE, _OPEN_BRACKET, _CLOSE_BRACKET = map(ord, "{}[]")
+_IS_SIGN = np.array([chr(code) in "<{}[]" for code in range(128)])
 
 
 class Source(NamedTuple):
@@ -46,7 +49,7 @@ def find_pairs(source: Source, pairs: Pairs) -> None:
     for at in range(size):
         pairs.ends[at] = 0
     pairs.tag_searches[0, 0] = 0
-    at = depth = signed(0)
+    at, depth = _next_sign(codes, signed(0)), signed(0)
     while at < size:
         code = codes[unsigned(at)]
         if code == _LESS:
@@ -59,6 +62,16 @@ def find_pairs(source: Source, pairs: Pairs) -> None:
             at, depth = _close(codes, pairs, at, depth)
         else:
             at += 1
+        at = _next_sign(codes, at)
+
+
+@part
+def _next_sign(codes: Array, start: int) -> int:
+    """Where the next bracket, brace or `<` is, or else the end."""
+    for at in range(unsigned(start), unsigned(len(codes))):
+        if _IS_SIGN[min(np.uint32(codes[at]), len(_IS_SIGN) - 1)]:
+            return signed(at)
+    return len(codes)
 
 
 @part

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from linkwright.index.arrays import ABSENT, distinct, rows_of
+from linkwright.index.arrays import ABSENT, distinct, highest, rows_of
 from linkwright.index.holdout import Holdout
 from linkwright.index.index import Index
 from linkwright.index.view import Query, stored_query
@@ -46,12 +46,15 @@ def rank_incoming(
             yield Inbound(query, score, ["has words of the target's title"], None, None)
 
 
-def search(index: Index, words: str, most: int) -> tuple[Array, Array]:
+def search(
+    index: Index, words: str, most: int, most_postings: int = MOST_POSTINGS
+) -> tuple[Array, Array]:
     """The best pages for some words and their BM25 scores, best first."""
     tables, postings = index.tables, _postings(index, terms_of(words))
     if not postings:
         return np.zeros(0, np.int32), np.zeros(0)
-    rare = [own for own in postings if len(own) <= MOST_POSTINGS] or [postings[0][:MOST_POSTINGS]]
+    sample = postings[0][:: 1 + len(postings[0]) // most_postings]
+    rare = [own for own in postings if len(own) <= most_postings] or [sample]
     pages = distinct(np.concatenate([own["row"] for own in rare]))
     lengths = tables.pages["words"][pages] / (index.manifest["words"] / len(index))
     damping, scores = K1 * (1 - B + B * lengths), np.zeros(len(pages))
@@ -59,14 +62,13 @@ def search(index: Index, words: str, most: int) -> tuple[Array, Array]:
         counts = _counts(own, pages)
         idf = math.log(1 + (len(index) - len(own) + 0.5) / (len(own) + 0.5))
         scores += idf * counts * (K1 + 1) / (counts + damping)
-    [best] = (scores >= np.sort(scores)[-most:][0]).nonzero()  # Cheaper than a stable sort of all.
-    best = best[np.argsort(-scores[best], stable=True)[:most]]
+    best = highest(scores, most)
     return pages[best], scores[best]
 
 
 def _postings(index: Index, terms: Terms) -> list[Array]:
     """The postings of each word that the collection has, rarest first."""
-    rows = rows_of(index.tables.words, np.unique(terms.keys)).tolist()
+    rows = rows_of(index.tables.words, distinct(terms.keys)).tolist()
     return sorted((index.tables.postings.of(row) for row in rows if row != ABSENT), key=len)
 
 

@@ -38,7 +38,8 @@ def _views_of(query: Query, counts: Clicks, phrases: Array) -> Array:
     views, page = counts.phrase_views[phrases], query.view.page
     if page == ABSENT:
         return views
-    is_own = np.isin(phrases, query.view.tables.page_phrases.of(page))
+    mentions = map(query.view.tables.mentions.of, phrases.tolist())
+    is_own = np.array([page in own[own.searchsorted(np.int32(page)) :][:1] for own in mentions])
     return views - counts.page_views[page] * is_own
 
 

@@ -118,8 +118,8 @@ def _weighted_stems(index: Index, texts: list[str]) -> list[dict[int, float]]:
     tokens, bounds = tokenize_strings(texts)
     each: Array = np.arange(len(tokens.word))
     stems = phrases_of(tokens, each, each + 1).phrases["stem"].tolist()
-    rows = rows_of(index.tables.words, tokens.words["key"][tokens.word]).tolist()
-    pages = [0 if row == ABSENT else int(index.tables.word_counts[row]["pages"]) for row in rows]
+    rows = rows_of(index.tables.words, tokens.words["key"][tokens.word])
+    pages = index.tables.word_counts.of(rows)["pages"].tolist()
     weights = [math.log(1 + len(index) / (1 + count)) for count in pages]
     return [
         dict(zip(stems[start:end], weights[start:end], strict=True))

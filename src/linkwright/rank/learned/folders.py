@@ -22,6 +22,7 @@ from linkwright.rank.learned.features.tree import describe_tree
 from linkwright.rank.ranking import MEANT_ENTRY
 from linkwright.runtime.kernels import Array
 
+_WHOLE_NAME = ["title_in_sentence", "title_on_page", "shown_in_sentence", "shown_on_page"]
 _NAMING = list(map(FOLDER_FIRST.index, ("code", "name_cover", "name_words", "entry_votes")))
 
 
@@ -40,8 +41,8 @@ class FolderStage:
         describe_entries(query, text, self.fitting, self.sentences, kept, rows)
         if apart:
             rows["sense_lead"] = rows["opening_in_sentence"]
-        for feature in ("title_in_sentence", "title_on_page", "shown_in_sentence", "shown_on_page"):
-            rows[feature][self.is_trusted[kept]] = 1
+        if (is_trusted := self.is_trusted[kept]).any():
+            rows[_WHOLE_NAME][is_trusted] = 1
         describe_context(query, text, self.fitting.weights, self.sentences, kept, rows)
         describe_tree(query, text, self.fitting.names.entries.places, kept, rows)
         return features
@@ -67,6 +68,7 @@ def folder_stage(query: Query, text: Text, is_trusted: Array) -> FolderStage:
     features, rows = blank_rows(len(text.found.candidates), FOLDER_FIRST_ROW)
     fitting, sentences = describe_fit(query, text, rows), sentence_numbers(query.reading)
     describe_cues(query, text, sentences, rows)
-    for feature, value in WHOLE_FIT.items():
-        rows[feature][is_trusted] = np.maximum(rows[feature][is_trusted], value)
+    if is_trusted.any():
+        for feature, value in WHOLE_FIT.items():
+            rows[feature][is_trusted] = np.maximum(rows[feature][is_trusted], value)
     return FolderStage(fitting, sentences, is_trusted, features)

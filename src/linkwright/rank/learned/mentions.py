@@ -8,12 +8,12 @@ from typing import NamedTuple
 from linkwright.index.arrays import ABSENT
 from linkwright.index.view import Query
 from linkwright.options import Options
-from linkwright.rank.candidates import find_candidates
+from linkwright.rank.candidates import Candidates, find_candidates
 from linkwright.rank.choose import choose
 from linkwright.rank.filters import filtered
 from linkwright.rank.learned.namesakes import among_namesakes, unqualified_spans
 from linkwright.rank.learned.outgoing import FIRST_STAGE_HOPE, ranking_of
-from linkwright.rank.learned.stages import FirstStage, first_stage, priors_of
+from linkwright.rank.learned.stages import first_stage, priors_of
 from linkwright.rank.learned.trees import FolderModel, Model, load_model, predict
 from linkwright.runtime.kernels import Array
 
@@ -46,14 +46,16 @@ def mentions_in(query: Query, targets: Sequence[int], options: Options) -> Menti
     # Most sources only have letters like a target's name, which its own anchors soon show.
     if least_prior and len(targets) == 1 and _first_score(query, targets[0], model) < least_prior:
         return {}
-    stage = _first_stage(query, model)
-    found = stage.text.found
-    priors, owners = priors_of(query, stage, model.first), found.candidates["target"]
+    found = _candidates(query, model)
+    if not _among(targets, owners := found.candidates["target"]):
+        return {}
+    stage = first_stage(query, found, isinstance(model, FolderModel))
+    priors = priors_of(query, stage, model.first)
     if not (hopeful := _among(targets, owners[priors >= least_prior])):
         return {}
-    rank = partial(ranking_of, query, stage, priors, model)
-    ranking = filtered(query, found, rank(hopeful), options.exclusions)
     hope, least = (max(LEAST_MENTION, share * options.threshold) for share in (_HOPE, 1))
+    rank = partial(ranking_of, query, stage, priors, model)
+    ranking = filtered(query, found, rank(hopeful, hope), options.exclusions)
     mentions: Mentions = dict.fromkeys(_among(hopeful, owners[ranking.scores >= hope]))
     if (is_likely := ranking.scores >= least).any():
         scores, is_namesake = among_namesakes(query, found, ranking.scores * is_likely, rank)
@@ -72,12 +74,11 @@ def _among(targets: Sequence[int], found: Array) -> list[int]:
     return sorted(set(found.tolist()).intersection(targets))
 
 
-def _first_stage(query: Query, model: Model, target: int = ABSENT) -> FirstStage:
-    in_folder = isinstance(model, FolderModel)
-    return first_stage(query, find_candidates(query, target, sifted=in_folder), in_folder)
+def _candidates(query: Query, model: Model, target: int = ABSENT) -> Candidates:
+    return find_candidates(query, target, sifted=isinstance(model, FolderModel))
 
 
 def _first_score(query: Query, target: int, model: Model) -> float:
-    stage = _first_stage(query, model, target)
+    stage = first_stage(query, _candidates(query, model, target), isinstance(model, FolderModel))
     features = stage.matrix[stage.text.found.candidates["target"] == target]
     return float(predict(model.first, features).max(initial=0))

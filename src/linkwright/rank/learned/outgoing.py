@@ -1,10 +1,11 @@
 """Score every candidate of a text."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from linkwright.index.arrays import run_starts
+from linkwright.index.arrays import among
 from linkwright.index.index import Index
 from linkwright.index.view import Query
 from linkwright.options import Options
@@ -43,7 +44,7 @@ def rank(query: Query, found: Candidates, options: Options) -> Ranking:
         final = _final_scores(query, stage, reranked, model, is_outgoing=True)
         if hopeful is None or (final >= options.threshold).any():
             return _ranking(query, stage, reranked, final, _UNCHECKED_CEILING)
-    return Ranking(np.zeros(len(priors)), np.zeros(len(found.spans), bool), lambda _: [])
+    return _nothing(found)
 
 
 def matches_loosely(index: Index, options: Options) -> bool:
@@ -52,19 +53,33 @@ def matches_loosely(index: Index, options: Options) -> bool:
 
 
 def ranking_of(
-    query: Query, stage: FirstStage, priors: Array, model: Model, targets: Sequence[int] = ()
+    query: Query,
+    stage: FirstStage,
+    priors: Array,
+    model: Model,
+    targets: Sequence[int] = (),
+    least: float = 0.0,
 ) -> Ranking:
-    """Score all of a text's candidates; or, given targets, only the links into them."""
+    """Score all of a text's candidates; or, given targets, only the links into them.
+
+    If none reaches `least`, all score 0.
+    """
     reranked = rerank_stage(query, stage, priors, targets)
     final = _final_scores(query, stage, reranked, model, is_outgoing=not targets)
+    if final.max(initial=0) < least:
+        return _nothing(stage.text.found)
     return _ranking(query, stage, reranked, final, 0 if targets else _UNCHECKED_CEILING)
+
+
+def _nothing(found: Candidates) -> Ranking:
+    return Ranking(np.zeros(len(found.candidates)), np.zeros(len(found.spans), bool), lambda _: [])
 
 
 def _hopeful(query: Query, stage: FirstStage, priors: Array, threshold: float) -> Array:
     """Which candidates may reach the threshold, have words to link, and lead somewhere new."""
     is_hopeful = priors >= FIRST_STAGE_HOPE * threshold
     (spans, _, candidates), [rows] = stage.text.found, is_hopeful.nonzero()
-    is_new = (candidates["target"][rows, None] != query.targets).all(axis=1)
+    is_new = ~among(query.linked, candidates["target"][rows])
     if stage.folder:
         is_new |= stage.folder.meant_entries["is_separate"][rows]
     is_hopeful[rows] = is_new & spans["linkable"][stage.text.best_spans[candidates["anchor"][rows]]]
@@ -91,7 +106,7 @@ def _ranking(
     noise, poor_spans = is_noise(query, stage, reranked, final), stage.text.is_nested
     if stage.folder:
         noise |= is_tasteless(query, stage, reranked, final)
-        poor_spans = poor_spans | are_labels(stage.text, query.reading.batch.roles)
+        poor_spans = poor_spans | are_labels(query.reading, found.spans)
     scores = squeezed(reranked.priors, unchecked)
     scores[reranked.kept] = np.where(noise, squeezed(final, CEILING), final)
 
@@ -113,9 +128,9 @@ def _ranking(
 
 def _add_second_chances(scores: Array, targets: Array) -> None:
     """Give a target's best anchor a share of its second's score, as only one is suggested."""
-    order = np.lexsort((-scores, targets))
-    targets = targets[order]
-    firsts = run_starts(targets[:-1])
-    firsts = firsts[targets[firsts] == targets[firsts + 1]]
-    best, second = order[firsts], order[firsts + 1]
-    scores[best] += _OTHER_WORDS * scores[second] * (1 - scores[best])
+    order, rows_by_target = (-scores).argsort(stable=True), defaultdict[int, list[int]](list)
+    for row, target in zip(order.tolist(), targets[order].tolist(), strict=True):
+        rows_by_target[target].append(row)
+    for best, *others in rows_by_target.values():
+        if others:
+            scores[best] += _OTHER_WORDS * scores[others[0]] * (1 - scores[best])

@@ -1,11 +1,12 @@
 """Gather a text's features in two stages: a few for every candidate, then all for the best."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from linkwright.index.arrays import ABSENT
+from linkwright.index.arrays import ABSENT, among, highest
 from linkwright.index.keywords import keywords_of
 from linkwright.index.reading import name_phrases, short_tags, unqualified
 from linkwright.index.view import Query
@@ -25,7 +26,6 @@ from linkwright.rank.learned.features.match import LEAST_PAGE_NAME
 from linkwright.rank.learned.features.neighbourhoods import Profile, neighbourhoods_of
 from linkwright.rank.learned.features.neighbours import describe_neighbours
 from linkwright.rank.learned.features.similarity import describe_similarity
-from linkwright.rank.learned.features.target import describe_targets
 from linkwright.rank.learned.features.text import Text, text_of
 from linkwright.rank.learned.features.usage import describe_usage
 from linkwright.rank.learned.folders import FolderStage, folder_stage
@@ -68,7 +68,6 @@ def first_stage(query: Query, found: Candidates, in_folder: bool = False) -> Fir
     text = text_of(query, found)
     features, rows = blank_rows(len(found.candidates), FIRST_STAGE_ROW)
     describe_anchors(query.view, text, rows, features)
-    describe_targets(query.view, found.candidates["target"], rows)
     trust_case_forms(query, text, rows)
     if not in_folder:
         return FirstStage(text, features)
@@ -97,24 +96,24 @@ def rerank_stage(
     """
     view, text = query.view, stage.text
     least, spare = _IN_FOLDERS if stage.folder else (_LEAST_PRIOR, _SPARE)
-    kept = _likeliest(priors, priors > least)[: round(_KEPT_A_LINK * priors.sum()) + spare]
+    most = min(round(_KEPT_A_LINK * priors.sum()) + spare, _MOST_KEPT)
+    kept = _likeliest(priors, priors > least, most)
     likely, owners = len(kept), text.found.candidates["target"]
     if targets:
-        is_asked = np.isin(owners, targets)
+        is_asked = among(np.sort(targets), owners)
         others = is_asked.copy()
         others[kept] = False
-        kept = np.append(kept, _likeliest(priors, others, None))
+        kept = np.append(kept, _likeliest(priors, others, len(priors)))
     features, rows = blank_rows(len(kept), FULL_ROW)
     features[:, : len(FIRST_STAGE)] = stage.features.take(kept, axis=0)
-    likely_links = describe_competition(text, priors, kept, likely, query.targets, rows)
+    likely_links = describe_competition(text, priors, kept, likely, query.linked[1:], rows)
     if targets:
         kept, features, rows = _only(is_asked[kept], kept, features)
     if len(kept):
         profile = _profile(query, text, likely_links)
-        describe_neighbours(view, text, neighbourhoods_of(view, profile), kept, rows)
-        if hopeful is not None:
-            is_needed = _with_rivals(text.found.candidates.take(kept), hopeful[kept])
-            kept, features, rows = _only(is_needed, kept, features)
+        is_needed = _with_rivals(text.found.candidates, kept, hopeful)
+        describe_neighbours(view, text, neighbourhoods_of(view, profile), kept, is_needed, rows)
+        kept, features, rows = _only(is_needed, kept, features)
         if stage.folder or not targets:  # The general trees for incoming links know no usage.
             describe_usage(query, text, kept, rows)
         describe_layout(query, text, kept, rows)
@@ -133,11 +132,16 @@ def _only(is_wanted: Array, kept: Array, features: Array) -> tuple[Array, Array,
     return kept[is_wanted], features, np.ndarray(len(features), FULL_ROW, features)
 
 
-def _with_rivals(pairs: Array, is_marked: Array) -> Array:
-    """The marked pairs, their alternatives, and every pair that the scores of those depend on."""
-    for field in ("anchor", "target", "anchor"):
-        is_marked = (pairs[field][:, None] == pairs[field][is_marked]).any(axis=1)
-    return is_marked
+def _with_rivals(candidates: Array, kept: Array, hopeful: Array | None) -> Array:
+    """Which of the kept are hopeful, are their alternatives, or bear on the scores of those."""
+    if hopeful is None:
+        return np.ones(len(kept), bool)
+    anchors, targets = candidates["anchor"][kept].tolist(), candidates["target"][kept].tolist()
+    is_marked = hopeful[kept].tolist()
+    for keys in (anchors, targets, anchors):
+        marked = set(compress(keys, is_marked))
+        is_marked = [key in marked for key in keys]
+    return np.array(is_marked)
 
 
 def _judge_apart(targets: Array, rows: Array) -> None:
@@ -151,16 +155,17 @@ def _judge_apart(targets: Array, rows: Array) -> None:
     rows["similar_agreement"] = (made / (np.bincount(groups, chances) + 0.1))[groups]
 
 
-def _likeliest(priors: Array, is_eligible: Array, most: int | None = _MOST_KEPT) -> Array:
+def _likeliest(priors: Array, is_eligible: Array, most: int) -> Array:
     [eligible] = is_eligible.nonzero()
-    return eligible[(-priors[eligible]).argsort(stable=True)[:most]]
+    return eligible[highest(priors[eligible], most)]
 
 
 def _profile(query: Query, text: Text, likely_links: Array) -> Profile:
     tables, batch, page = query.view.tables, query.reading.batch, query.number
     bag = bags_of_words(text.tokens, query.reading.offsets)
-    bag.items["row"] = text.word_rows.take(bag.items["row"])
-    keywords = keywords_of(bag, tables.word_counts["pages"], len(tables.pages)).items
+    word_pages = tables.word_counts.of(text.word_rows)["pages"]
+    keywords = keywords_of(bag, word_pages, len(tables.pages)).items
+    keywords["row"] = text.word_rows.take(keywords["row"])
     if page == ABSENT:
         title = name_phrases([unqualified(batch.titles[0])]).phrases["exact"][0]
     else:

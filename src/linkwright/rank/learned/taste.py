@@ -3,20 +3,16 @@
 import re
 from typing import NamedTuple
 
-import numpy as np
-
 from linkwright.index.index import Index
 from linkwright.index.memo import per_index
+from linkwright.index.reading import Reading, block_openers
 from linkwright.index.view import Query
 from linkwright.rank.entry.outline import outline_of
 from linkwright.rank.learned.features import IN_FOLDERS
-from linkwright.rank.learned.features.text import Text
 from linkwright.rank.learned.noise import CEILING, is_habit
 from linkwright.rank.learned.senses import Place
 from linkwright.rank.learned.stages import FirstStage, RerankStage
 from linkwright.runtime.kernels import Array
-from linkwright.text.roles import MASKED, ROLE
-from linkwright.text.tokens import BREAK
 
 _LOG_NAME = re.compile(
     r"change[ _-]?logs?|release[ _-]?notes|\Areleases\Z|\A(?:changes|what.?s[ _-]new)\b"
@@ -36,7 +32,6 @@ _OBSOLETE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _LONGEST_STUB = 80
-_TERM_END = tuple(map(ord, "\n:"))
 _HUB_PAGES, _HUB_SPREAD = 10, 0.3
 _CODE_USES, _DECLINED_PAGES, _DECLINED_GAMMA = 2, 10, 0.06
 _LINKED_PAGES = 0.25
@@ -134,17 +129,13 @@ def _is_kind_of_change(query: Query, target: int, span: tuple[int, int]) -> bool
     return not any(map(str.isdigit, words)) and _is_stored_log(query.index, target)
 
 
-def are_labels(text: Text, roles: Array) -> Array:
+def are_labels(reading: Reading, spans: Array) -> Array:
     """Which spans stand alone on their line, as a heading does."""
-    tokens, firsts, ends = text.tokens, text.found.spans["first"], text.found.spans["end"]
-    is_line_end = (text.codes == ord("\n")) & (roles & ROLE == MASKED)
-    lines = np.flatnonzero(is_line_end).searchsorted(tokens.start)
-    opens_line = np.append(np.diff(lines, prepend=-1) > 0, True)
-    opens_line[:-1] &= tokens.gap == BREAK
+    opens_block, codes = block_openers(reading), reading.batch.text.codes
+    stops = reading.tokens.end[spans["end"] - 1]
     # A definition list's term has its colon on the next line.
-    stops = np.minimum(tokens.end[:, None] + (0, 1), len(text.codes) - 1)
-    is_term = (text.codes[stops] == _TERM_END).all(axis=1)
-    return opens_line[firsts] & (opens_line[ends] | is_term[ends - 1])
+    is_term = (codes[stops] == ord("\n")) & (codes.take(stops + 1, mode="clip") == ord(":"))
+    return opens_block[spans["first"]] & (opens_block[spans["end"]] | is_term)
 
 
 @per_index(1 << 12)

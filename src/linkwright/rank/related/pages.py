@@ -1,16 +1,17 @@
 """Rank the pages that could link to a target, from the index alone: no page is read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from linkwright.index.arrays import Csr, distinct
+from linkwright.index.arrays import Csr, highest
 from linkwright.index.holdout import Holdout
-from linkwright.index.index import Tables
+from linkwright.index.index import Index, Tables
 from linkwright.index.keywords import UNIT
+from linkwright.index.tally import Tally, empty_tally, row_for
 from linkwright.rank.baselines.bm25 import search
-from linkwright.runtime.kernels import Array
+from linkwright.runtime.kernels import Array, kernel
 
 
 class Signal(NamedTuple):
@@ -33,6 +34,7 @@ SIGNALS = {
 }
 
 _MOST_FOUND, _MOST_SAMPLED, _MOST_SIMILAR, _MOST_BESIDE = 250, 100, 12, 10
+_MOST_POSTINGS = 1000
 """These keep a target's work from growing with the collection."""
 _BEST_WEIGHT, _TEMPERATURE = 0.9, 4
 _WEIGHTS = np.array([signal.weight for signal in SIGNALS.values()])
@@ -62,33 +64,31 @@ class Related(NamedTuple):
 def related_pages(holdout: Holdout, target: int) -> Related:
     """The pages that are likeliest to link to the target, whether they mention it or not."""
     pages, features = describe_pages(holdout, target)
-    terms = features * _WEIGHTS
-    scores = terms.sum(axis=1)
-    best = np.argsort(-scores, stable=True)[:_MOST_FOUND]
+    scores = features @ _WEIGHTS
+    best = highest(scores, _MOST_FOUND)
     weights = _BEST_WEIGHT * np.exp((scores[best] - scores.max(initial=-np.inf)) / _TEMPERATURE)
-    return Related(pages[best], weights, terms[best, : len(_REASONS)].argmax(axis=1))
+    terms = features[best] * _WEIGHTS
+    return Related(pages[best], weights, terms[:, : len(_REASONS)].argmax(axis=1))
 
 
 def describe_pages(holdout: Holdout, target: int) -> tuple[Array, Array]:
     """The pages that have any tie to the target, and a column for each of `SIGNALS`."""
     index, tables = holdout.index, holdout.tables
     cited, alike = tables.links.of(target)[:_MOST_FOUND], _sharing_keywords(tables, target)
-    found, scores = search(index, index.titles.string(target), _MOST_FOUND)
+    found, scores = search(index, index.titles.string(target), _MOST_FOUND, _MOST_POSTINGS)
     beside = np.arange(max(0, target - _MOST_BESIDE), min(len(index), target + _MOST_BESIDE + 1))
     evidence = [
         Evidence(cited, np.full(len(cited), 1 / np.sqrt(np.log(len(cited) + np.e)))),
-        _named_in(tables, target),
+        _named_in(index, target),
         Evidence(found, (scores / scores.max(initial=1e-9)) ** 4),
         alike,
         _citing(tables, _nearest(alike, target)),
         Evidence(beside, 1 / (1 + abs(beside - target)) ** 2),
     ]
-    pages = distinct(np.concatenate([own.pages for own in evidence]))
-    ties = [np.bincount(pages.searchsorted(own), weights, len(pages)) for own, weights in evidence]
+    pages, ties = _summed(evidence, target)
     sizes = (_sizes(lists, pages) for lists in (tables.prose_links, tables.prose_backlinks))
-    counts = [tables.pages["words"][pages], *sizes]
-    features = np.column_stack([*map(np.sqrt, ties), *map(np.log1p, counts)])
-    return pages[pages != target], features[pages != target]
+    counts = np.array([tables.pages["words"][pages], *sizes], np.float32)
+    return pages, np.concatenate([np.sqrt(ties), np.log1p(counts)]).T
 
 
 def similar_pages(tables: Tables, target: int) -> Evidence:
@@ -99,14 +99,29 @@ def similar_pages(tables: Tables, target: int) -> Evidence:
 def _sharing_keywords(tables: Tables, target: int) -> Evidence:
     keywords = tables.keywords.of(target)
     owners, others = _samples(tables.keyword_pages, keywords["row"])
-    return Evidence(others["row"], keywords["weight"][owners] / UNIT * others["weight"] / UNIT)
+    return Evidence(others["row"], (keywords["weight"] / UNIT**2)[owners] * others["weight"])
 
 
 def _nearest(alike: Evidence, target: int) -> Evidence:
-    pages, places = np.unique(alike.pages, return_inverse=True)
-    cosines = np.bincount(places, alike.weights) * (pages != target)
-    best = np.argsort(-cosines, stable=True)[: min(_MOST_SIMILAR, np.count_nonzero(cosines))]
+    pages, [cosines] = _summed([alike], target)
+    best = highest(cosines, min(_MOST_SIMILAR, np.count_nonzero(cosines)))
     return Evidence(pages[best], cosines[best])
+
+
+def _summed(evidence: Sequence[Evidence], target: int) -> tuple[Array, Array]:
+    """The distinct pages but the target, and a row of their summed weights for each kind."""
+    tally = empty_tally(room := sum(len(own.pages) for own in evidence))
+    sums = np.zeros((len(evidence), room))
+    for (pages, weights), own in zip(evidence, sums, strict=True):
+        _add_up(tally, pages.astype(np.int64), weights.astype(float), target, own)
+    return tally.met(), sums[:, : tally.size[0]]
+
+
+@kernel
+def _add_up(tally: Tally, pages: Array, weights: Array, target: int, sums: Array) -> None:
+    for at in range(len(pages)):
+        if pages[at] != target:
+            sums[row_for(tally, pages[at])] += weights[at]
 
 
 def _citing(tables: Tables, cited: Evidence) -> Evidence:
@@ -116,13 +131,11 @@ def _citing(tables: Tables, cited: Evidence) -> Evidence:
     return Evidence(pages, shares[owners])
 
 
-def _named_in(tables: Tables, target: int) -> Evidence:
+def _named_in(index: Index, target: int) -> Evidence:
     """The pages whose exact titles the target's text has. A common phrase says less."""
-    phrases, dictionary = tables.page_phrases.of(target), tables.dictionary
-    phrases = phrases[dictionary.counts["names"][phrases] > 0]
-    pages = dictionary.senses.items["target"][dictionary.senses.offsets[phrases]]
-    is_title = tables.pages["title"][pages] == dictionary.phrases.keys[phrases]
-    return Evidence(pages[is_title], 1 / _sizes(tables.mentions, phrases[is_title]))
+    phrases, senses = index.titles_mentioned.of(target), index.tables.dictionary.senses
+    pages = senses.items["target"][senses.offsets[phrases]]
+    return Evidence(pages, 1 / _sizes(index.tables.mentions, phrases))
 
 
 def _sizes(lists: Csr, rows: Array) -> Array:
@@ -132,8 +145,19 @@ def _sizes(lists: Csr, rows: Array) -> Array:
 
 def _samples(lists: Csr, rows: Array) -> tuple[Array, Array]:
     """An even sample of each of these lists: each item's place in `rows`, and the items."""
-    sizes = _sizes(lists, rows)
-    taken = np.minimum(sizes, _MOST_SAMPLED)
-    owners = np.repeat(np.arange(len(rows)), taken)
-    ranks = np.arange(len(owners)) - (np.cumsum(taken) - taken)[owners]
-    return owners, lists.items[lists.offsets[rows][owners] + ranks * sizes[owners] // taken[owners]]
+    owners, places = np.empty((2, len(rows) * _MOST_SAMPLED), np.int64)
+    size = _sample(lists.offsets, rows.astype(np.int64), owners, places)
+    return owners[:size], lists.items.take(places[:size])
+
+
+@kernel
+def _sample(offsets: Array, rows: Array, owners: Array, places: Array) -> int:
+    count = 0
+    for owner in range(len(rows)):
+        start, size = offsets[rows[owner]], offsets[rows[owner] + 1] - offsets[rows[owner]]
+        taken = min(size, _MOST_SAMPLED)
+        for rank in range(taken):
+            owners[count] = owner
+            places[count] = start + (rank * size // _MOST_SAMPLED if taken < size else rank)
+            count += 1
+    return count

@@ -6,6 +6,7 @@ from linkwright.index.arrays import ABSENT
 from linkwright.index.prefetch import prefetch
 from linkwright.index.view import LeaveOneOutView
 from linkwright.rank.learned.features.match import closeness, describe_match
+from linkwright.rank.learned.features.target import describe_target
 from linkwright.rank.learned.features.text import (
     UNKNOWN,
     Text,
@@ -74,11 +75,15 @@ _FEW_PAGES = 100
 
 @kernel
 def describe_anchors(view: LeaveOneOutView, text: Text, rows: Array, matrix: Array) -> None:
-    """Fill in each candidate's anchor and match. `matrix` is the same memory as `rows`."""
+    """Fill in each candidate's anchor, match and target. `matrix` is the same memory as `rows`."""
+    for pair in text.found.candidates:
+        prefetch(view.tables.pages, pair["target"])
+        prefetch(view.tables.prose_backlinks.offsets, pair["target"])
     for anchor in text.found.anchors:
         first, end = place_of(text, signed(anchor["first_candidate"]))
         for token in range(max(0, first - 1), min(end + 1, len(text.tokens.word))):
-            prefetch(view.tables.word_counts, word_at(text, token))
+            prefetch(view.tables.word_counts.rows, word_at(text, token))
+            prefetch(view.tables.postings.offsets, word_at(text, token))
     for anchor in text.found.anchors:
         lead = signed(anchor["first_candidate"])
         first, end = place_of(text, lead)
@@ -91,6 +96,9 @@ def describe_anchors(view: LeaveOneOutView, text: Text, rows: Array, matrix: Arr
             for column in range(_ANCHOR_COLUMNS):
                 matrix[candidate, column] = matrix[lead, column]
             describe_match(view, text, candidate, rows[candidate])
+            describe_target(
+                view, signed(text.found.candidates[candidate]["target"]), rows[candidate]
+            )
 
 
 @part

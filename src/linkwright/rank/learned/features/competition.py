@@ -72,7 +72,6 @@ def describe_competition(
     )
     scores = np.zeros(len(text.found.anchors)), np.zeros(words), np.zeros((words + 1, 2))
     page = _Scores(likely, *scores, slots, *np.empty((3, len(slots)), np.int64))
-    linked = np.array(sorted(set(linked.tolist()) - {ABSENT}), np.int64)
     return likely_links[: _describe(text, priors, kept, linked, page, likely_links, rows)]
 
 
@@ -92,7 +91,7 @@ def _describe(
     _score_tokens(text, page)
     present = known = gammas = 0.0
     for target in linked:
-        place = slot(page.slots, target + 1)
+        place = slot(page.slots, signed(target) + 1)
         present += rows[page.first[place]]["prior"] if _is_likely(page, place) else 0
         for likely in likely_links[:count]:
             likely["weight"] = 1 if likely["page"] == target else likely["weight"]

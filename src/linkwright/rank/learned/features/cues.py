@@ -8,7 +8,7 @@ from linkwright.index.arrays import ABSENT
 from linkwright.index.cues import WORDS_AFTER, WORDS_BEFORE
 from linkwright.index.view import Query
 from linkwright.rank.learned.features.text import UNKNOWN, Text, place_of
-from linkwright.runtime.kernels import Array, Record, inlined, kernel, signed
+from linkwright.runtime.kernels import Array, Record, kernel, part, signed
 from linkwright.text.code import IN_CODE
 from linkwright.text.tokens import BREAK, IN_LABEL
 
@@ -56,20 +56,14 @@ def describe_cues(query: Query, text: Text, sentences: Array, rows: Array) -> No
     uses = counts["uses"]
     # The commonest words would otherwise set the standard alone.
     shares = 1 / (uses + _PRIOR_USES)
-
-    def usual(column: Array) -> float:
-        return float((column @ shares + 0.05) / (uses @ shares + 5))
-
-    def odds(column: Array) -> Array:
-        return (column / usual(column) + _PRIOR_USES) * shares
-
     places = (counts[f"{place}_link"] for place in ("precedes", "opens", "closes"))
-    columns = cues["before_link"], cues["after_link"], *places
-    table = _Odds._make([*map(odds, columns), uses.copy()])
-    _describe(text, sentences, table, cues, rows)
+    found = np.array([cues["before_link"], cues["after_link"], *places], float)
+    usual = (found @ shares + 0.05) / (uses @ shares + 5)
+    odds = (found / usual[:, None] + _PRIOR_USES) * shares
+    _describe(text, sentences, _Odds._make([*odds, uses.copy()]), cues, rows)
     in_code = 1 / (cues["in_code"] + 3)
     rows["page_code_linked"] = cues["code_in_link"] @ in_code / (cues["in_code"] @ in_code + 1)
-    rows["link_rate"] = usual(counts["opens_link"])
+    rows["link_rate"] = usual[_Odds._fields.index("opens")]
 
 
 @kernel
@@ -102,7 +96,7 @@ def _describe(text: Text, sentences: Array, odds: _Odds, cues: Array, rows: Arra
                 row["code_linked"] = cues[rarest]["code_in_link"] / (row["code_uses"] + 1)
 
 
-@inlined
+@part
 def sentence_round(sentences: Array, first: int, end: int) -> tuple[int, int]:
     """The tokens of the sentence that has these, as far as a long one goes."""
     start, stop, reach = first, end, _LONGEST_SENTENCE // 2
@@ -113,7 +107,7 @@ def sentence_round(sentences: Array, first: int, end: int) -> tuple[int, int]:
     return start, stop
 
 
-@inlined
+@part
 def _cues_round(
     text: Text, sentences: Array, odds: _Odds, first: int, end: int
 ) -> tuple[float, float, float, float]:
@@ -129,7 +123,7 @@ def _cues_round(
     return before, after, following, np.log(product)
 
 
-@inlined
+@part
 def _over_spans(
     text: Text, sentences: Array, odds: _Odds, anchor: Record
 ) -> tuple[float, float, float, float]:

@@ -11,7 +11,7 @@ from linkwright.index.view import Query
 from linkwright.rank.learned.features.cues import sentence_round
 from linkwright.rank.learned.features.fit import Fitting, deep_links_of, is_seen
 from linkwright.rank.learned.features.text import UNKNOWN, Text, place_of
-from linkwright.runtime.kernels import Array, Record, inlined, kernel, signed
+from linkwright.runtime.kernels import Array, Record, kernel, part, signed
 
 FEATURES = {
     "entry_links": "the links to the section that is meant",
@@ -92,7 +92,7 @@ def _describe(
         rows[number]["sense_lead"] = sense - (best[1] if sense == best[0] else best[0])
 
 
-@inlined
+@part
 def _compare(
     text: Text, context: _Context, entry: Record, mark: int, place: tuple[int, int]
 ) -> tuple[float, float, float]:
@@ -114,7 +114,7 @@ def _compare(
     return in_sentence, in_anchor / (end - first), on_page / count
 
 
-@inlined
+@part
 def _compare_names(
     fitting: Fitting, context: _Context, pages: tuple[int, int], place: tuple[int, int], row: Record
 ) -> None:
@@ -147,7 +147,7 @@ def _compare_names(
                     row["titles_shared"] = max(row["titles_shared"], share)
 
 
-@inlined
+@part
 def _shared_words(name: Record, other: Record) -> int:
     """A bit for each word of a name that the other has too."""
     shared = 0

@@ -9,7 +9,7 @@ from linkwright.index.entries import word_weights
 from linkwright.index.names import Names, cover, forms_at, place_in, weight_of
 from linkwright.index.view import Query
 from linkwright.rank.learned.features.text import UNKNOWN, Text, place_of
-from linkwright.runtime.kernels import Array, Record, inlined, kernel, signed
+from linkwright.runtime.kernels import Array, Record, kernel, part, signed
 from linkwright.text.code import IN_CODE, sigil_at
 from linkwright.text.phrases import EXACT
 
@@ -111,7 +111,7 @@ def _describe(fitting: Fitting, text: Text, rows: Array) -> None:
             row["own_fit"] = own
 
 
-@inlined
+@part
 def _rarest_name_word(names: Names, first: int, end: int) -> int:
     """The token whose forms the fewest headings have, or ABSENT if none has any."""
     rarest, fewest = ABSENT, 0
@@ -122,7 +122,7 @@ def _rarest_name_word(names: Names, first: int, end: int) -> int:
     return rarest
 
 
-@inlined
+@part
 def _names_with(names: Names, token: int, is_section: int) -> int:
     count = 0
     for form in forms_at(names, token):
@@ -131,7 +131,7 @@ def _names_with(names: Names, token: int, is_section: int) -> int:
     return count
 
 
-@inlined
+@part
 def _fit_target(fitting: Fitting, target: int, anchor: tuple[int, int, int], row: Record) -> int:
     """Describe the best fit among a target's names, and return its entry."""
     entries, (first, end, rarest) = fitting.names.entries, anchor
@@ -161,7 +161,7 @@ def _fit_target(fitting: Fitting, target: int, anchor: tuple[int, int, int], row
     return entry
 
 
-@inlined
+@part
 def _fit_name(fitting: Fitting, name: Record, first: int, end: int, row: Record) -> bool:
     """Describe the anchor's fit to a name, if it is the best so far. Returns whether it is."""
     names, used, shared, exact, last, is_ordered = fitting.names, 0, 0, 0, ABSENT, True
@@ -194,7 +194,7 @@ def _fit_name(fitting: Fitting, name: Record, first: int, end: int, row: Record)
     return True
 
 
-@inlined
+@part
 def deep_links_of(fitting: Fitting, target: int) -> slice:
     """Where some of the links to a target's sections are. Check each with `is_seen`."""
     start, end = fitting.deep_links.offsets[target], fitting.deep_links.offsets[target + 1]
@@ -202,12 +202,12 @@ def deep_links_of(fitting: Fitting, target: int) -> slice:
     return slice(start, min(end, start + most))
 
 
-@inlined
+@part
 def is_seen(fitting: Fitting, link: Record) -> bool:
     return bool(link["source"] != fitting.hidden[0] and link["source"] != fitting.hidden[1])
 
 
-@inlined
+@part
 def _voted_entry(fitting: Fitting, anchor: Record, pair: Record, entry: int, row: Record) -> int:
     """The entry to which most links with these words lead, or else the given one."""
     rows = fitting.names.entries.rows

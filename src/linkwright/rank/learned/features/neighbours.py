@@ -63,20 +63,29 @@ class _Neighbours(NamedTuple):
 
 
 def describe_neighbours(
-    view: LeaveOneOutView, text: Text, groups: Array, kept: Array, rows: Array
+    view: LeaveOneOutView, text: Text, groups: Array, kept: Array, is_needed: Array, rows: Array
 ) -> None:
+    """A row that is not needed gets only what it adds to the others' `similar_agreement`."""
     slots = empty_slots(2 * groups.size)
     filled, counted = np.zeros((2, len(slots)), np.int64)
     weights, sums = np.zeros((len(slots), NEIGHBOURHOODS)), np.zeros((3, NEIGHBOURHOODS))
-    _describe(view, text, groups, kept, _Neighbours(slots, filled, weights, counted, sums), rows)
+    near = _Neighbours(slots, filled, weights, counted, sums)
+    _describe(view, text, groups, (kept, is_needed), near, rows)
 
 
 @kernel
 def _describe(
-    view: LeaveOneOutView, text: Text, groups: Array, kept: Array, near: _Neighbours, rows: Array
+    view: LeaveOneOutView,
+    text: Text,
+    groups: Array,
+    chosen: tuple[Array, Array],
+    near: _Neighbours,
+    rows: Array,
 ) -> None:
-    count, sums = _register(groups, near), near.sums
+    (kept, is_needed), everyone, sums = chosen, _register(groups, near), near.sums
     for number in range(len(kept)):
+        # The similar pages were registered first.
+        count = everyone if is_needed[number] else min(everyone, NEIGHBOURS)
         pair, row = text.found.candidates[kept[number]], rows[number]
         target, phrase = signed(pair["target"]), phrase_of(text.found.anchors[pair["anchor"]])
         own = slot(near.slots, target + 1)
@@ -84,7 +93,8 @@ def _describe(
         _count(near, count, view.tables.prose_backlinks, target, number + 1, sums[1])
         _count(near, count, view.tables.mentions, phrase, number + 1, sums[2])
         _record(near, own, row)
-        _describe_mentioners(view, phrase, target, row)
+        if is_needed[number]:
+            _describe_mentioners(view, phrase, target, row)
     _describe_neighbourhoods(view, groups, rows)
 
 

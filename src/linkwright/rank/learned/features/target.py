@@ -1,10 +1,9 @@
 """The features of a target: its size, its links, and how the collection uses its title."""
 
-from linkwright.index.arrays import ABSENT, rows_of, size_of
-from linkwright.index.prefetch import AHEAD, prefetch
+from linkwright.index.arrays import ABSENT, find, size_of
 from linkwright.index.view import LeaveOneOutView, links_into
 from linkwright.rank.learned.features.text import burstiness, capitalisation_rate, share_of_pages
-from linkwright.runtime.kernels import Array, Record, kernel, part, signed
+from linkwright.runtime.kernels import Record, part
 from linkwright.types import Trait
 
 FEATURES = {
@@ -24,39 +23,14 @@ FEATURES = {
 _DISAMBIGUATION = int(Trait.DISAMBIGUATION)
 
 
-def describe_targets(view: LeaveOneOutView, targets: Array, rows: Array) -> None:
-    """Fill in rows that already have their anchors' features."""
-    tables = view.tables
-    titles = tables.pages["title"][targets]
-    phrases, words = rows_of(tables.dictionary.phrases, titles), rows_of(tables.words, titles)
-    _describe(view, targets.copy(), phrases, words, rows)
-
-
-@kernel
-def _describe(
-    view: LeaveOneOutView, targets: Array, phrases: Array, words: Array, rows: Array
-) -> None:
-    # `phrases` and `words` are the rows of each target's title, as a phrase and as one word.
-    tables = view.tables
-    for number in range(len(targets)):
-        ahead = min(number + AHEAD, len(targets) - 1)
-        prefetch(tables.prose_backlinks.offsets, targets[ahead])
-        prefetch(tables.prose_links.offsets, targets[ahead])
-        prefetch(tables.mentions.offsets, phrases[ahead])
-        prefetch(tables.word_counts, words[ahead])
-        row, word = rows[number], signed(words[number])
-        _describe_target(view, signed(targets[number]), signed(phrases[number]), row)
-        row["title_capitalisation"], row["title_burstiness"] = (
-            capitalisation_rate(view, word),
-            burstiness(view, word),
-        )
-
-
 @part
-def _describe_target(view: LeaveOneOutView, target: int, title: int, row: Record) -> None:
-    tables, inlinks = view.tables, links_into(view, target)
-    page = tables.pages[target]
-    title_pages = 0 if title == ABSENT else size_of(tables.mentions, title)
+def describe_target(view: LeaveOneOutView, target: int, row: Record) -> None:
+    """Fill in a row that already has its anchor's features."""
+    tables, inlinks, page = view.tables, links_into(view, target), view.tables.pages[target]
+    phrase, word = find(tables.dictionary.phrases, page["title"]), find(tables.words, page["title"])
+    title_pages = 0 if phrase == ABSENT else size_of(tables.mentions, phrase)
+    row["title_capitalisation"] = capitalisation_rate(view, word)
+    row["title_burstiness"] = burstiness(view, word)
     row["inlinks"], row["inlink_rate"] = inlinks, inlinks / (title_pages + 1)
     row["inlinks_per_mention"] = inlinks / (max(row["pages"], row["stem_pages"], 0) + 1)
     row["target_words"] = page["words"]

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwright.index.arrays import ABSENT
+from linkwright.index.arrays import ABSENT, size_of
 from linkwright.index.view import LeaveOneOutView, Query
+from linkwright.index.word_counts import counts_of
 from linkwright.rank.candidates import Candidates
 from linkwright.runtime.kernels import Array, Record, kernel, part, signed
 from linkwright.text.phrases import EXACT, STEM
@@ -67,7 +68,7 @@ def share_of_pages(view: LeaveOneOutView, pages: int) -> float:
 
 @part
 def pages_with_word(view: LeaveOneOutView, word: int) -> int:
-    return 1 if word == ABSENT else signed(view.tables.word_counts[word]["pages"])
+    return 1 if word == ABSENT else size_of(view.tables.postings, word)
 
 
 @part
@@ -85,7 +86,7 @@ def capitalisation_rate(view: LeaveOneOutView, word: int) -> float:
     """How often the word is capitalised inside a sentence."""
     if word == ABSENT:
         return UNKNOWN
-    counts = view.tables.word_counts[word]
+    counts = counts_of(view.tables.word_counts, word)
     return (counts["capitalised"] + 0.5) / (counts["capitalised"] + 1.0 + counts["lower_case"])
 
 
@@ -94,7 +95,8 @@ def burstiness(view: LeaveOneOutView, word: int) -> float:
     """The word's uses for each page that has it. A page repeats the word that it is about."""
     if word == ABSENT:
         return UNKNOWN
-    return view.tables.word_counts[word]["uses"] / view.tables.word_counts[word]["pages"]
+    counts = counts_of(view.tables.word_counts, word)
+    return counts["uses"] / counts["pages"]
 
 
 @part

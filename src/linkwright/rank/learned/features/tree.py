@@ -1,8 +1,6 @@
 """The features of where a page and its target stand in the folder tree, the menu and its lists."""
 
-import numpy as np
-
-from linkwright.index.arrays import ABSENT, distinct, size_of
+from linkwright.index.arrays import ABSENT, size_of
 from linkwright.index.places import MOST_DEPTH
 from linkwright.index.view import LeaveOneOutView, Query, is_listed, links_into
 from linkwright.rank.learned.features.text import UNKNOWN, Text
@@ -29,9 +27,9 @@ _BESIDE, _MOST_LINKS = 8, 32
 
 
 def describe_tree(query: Query, text: Text, places: Array, kept: Array, rows: Array) -> None:
-    linked = query.targets[(query.targets != ABSENT) & (query.targets != query.number)]
+    linked = query.linked[1:][query.linked[1:] != query.number]
     targets = text.found.candidates["target"][kept]
-    _describe(query.view, places, query.number, distinct(linked).astype(np.int32), targets, rows)
+    _describe(query.view, places, query.number, linked, targets, rows)
 
 
 @kernel
