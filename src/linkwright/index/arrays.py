@@ -26,10 +26,10 @@ class Csr(NamedTuple):
     items: Array
 
     def of(self, row: int) -> Array:
-        return self.items[self.offsets[row] : self.offsets[row + 1]]
+        return self.items[self.offsets.item(row) : self.offsets.item(row + 1)]
 
     def string(self, row: int) -> str:
-        return str(self.of(row).data, "utf-8")
+        return self.of(row).tobytes().decode()
 
     def strings(self) -> list[str]:
         data, bounds = self.items.tobytes(), self.offsets.tolist()

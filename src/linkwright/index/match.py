@@ -8,7 +8,7 @@ from linkwright.index.arrays import ABSENT, distinct
 from linkwright.index.bloom import expect
 from linkwright.index.dictionary import Dictionary, may_open, narrowed, phrase_row, phrase_rows
 from linkwright.index.prefetch import AHEAD, prefetch
-from linkwright.index.vocabulary import CUTS, root_keys
+from linkwright.index.vocabulary import CUTS, put_root_keys
 from linkwright.runtime.kernels import Array, Record, collect, kernel, part, signed, unsigned
 from linkwright.text.phrases import (
     EXACT,
@@ -49,9 +49,9 @@ class Passage(NamedTuple):
 
 def look_up_words(dictionary: Dictionary, words: Array) -> Array:
     """Each distinct word's keys, and its rows as a phrase of one word."""
-    known, keys = np.empty(len(words), KNOWN_WORD), np.empty((len(words), ROOT), np.int64)
+    known, keys = np.empty(len(words), KNOWN_WORD), np.zeros((len(words), ROOT + len(CUTS)), int)
     _fill_keys(words, known, keys)
-    _fill_rows(phrase_rows(dictionary, np.hstack([keys, root_keys(words)])), known)
+    _fill_rows(phrase_rows(dictionary, keys), known)
     return known
 
 
@@ -207,6 +207,7 @@ def _fill_keys(words: Array, known: Array, keys: Array) -> None:
         own = known[number]
         own["exact"], own["stem"], own["root"] = word_keys(words[number])
         keys[number, EXACT], keys[number, STEM] = own["exact"], own["stem"]
+        put_root_keys(words[number], keys[number, ROOT:])
 
 
 @kernel

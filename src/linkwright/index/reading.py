@@ -39,11 +39,12 @@ class Reading(NamedTuple):
         """Each page's traits, with those that only counting shows."""
         if len(self.batch.links) < _LINK_LIST_LINKS:
             return self.batch.traits
-        labelled = np.flatnonzero(self.tokens.flags & IN_LABEL).searchsorted(self.offsets)
-        links = np.bincount(self.owners(self.batch.links["start"]), minlength=len(self.offsets) - 1)
-        mostly_labels = np.diff(labelled) > _LINK_LIST_SHARE * np.diff(self.offsets)
-        is_list = mostly_labels & (links >= _LINK_LIST_LINKS)
-        return self.batch.traits | is_list * np.uint8(Trait.LINK_LIST)
+        traits, links = self.batch.traits.copy(), self.owners(self.batch.links["start"])
+        for page in (np.bincount(links) >= _LINK_LIST_LINKS).nonzero()[0].tolist():
+            flags = self.tokens.flags[self.offsets[page] : self.offsets[page + 1]]
+            if np.count_nonzero(flags & IN_LABEL) > _LINK_LIST_SHARE * len(flags):
+                traits[page] |= int(Trait.LINK_LIST)
+        return traits
 
 
 def read(batch: Batch) -> Reading:

@@ -54,15 +54,10 @@ def bags_of_words(tokens: Tokens, bounds: Array) -> Csr:
     return Csr(bags.offsets, bags.items[: bags.offsets[-1]])
 
 
-def root_keys(words: Array) -> Array:
-    """The key of what each of `CUTS` leaves of each word, or 0 if that is too little."""
-    keys = np.zeros((len(words), len(CUTS)), np.int64)
-    _fill_root_keys(words, keys)
-    return keys
-
-
 def _affixes(words: Array) -> Array:
-    roots, bloom, affixes = root_keys(words), empty_bloom(len(words)), np.zeros(AFFIX_SLOTS, "i8")
+    roots, affixes = np.zeros((len(words), len(CUTS)), np.int64), np.zeros(AFFIX_SLOTS, np.int64)
+    _fill_root_keys(words, roots)
+    bloom = empty_bloom(len(words))
     add_keys(bloom, np.ascontiguousarray(roots[:, 0]))
     _count_affixes(words, roots, bloom, empty_slots(len(words)), affixes)
     return affixes
@@ -108,15 +103,19 @@ def _count(tokens: Tokens, label_firsts: Array, label_ends: Array, counts: Array
 @kernel
 def _fill_root_keys(words: Array, keys: Array) -> None:
     for row in range(len(words)):
-        word, length = words[row], signed(words[row]["length"])
-        if word["kind"] != LETTER:
-            continue
-        key = slice_key(word, signed(0), signed(0))
+        put_root_keys(words[row], keys[row])
+
+
+@part
+def put_root_keys(word: Record, keys: Array) -> None:
+    """Write the key of what each of `CUTS` leaves of a word, unless that is too little."""
+    if word["kind"] == LETTER:
+        key, length = slice_key(word, signed(0), signed(0)), signed(word["length"])
         for end in range(1, length + 1):
             key = mix(key, word["letters"][end - 1])
-            keys[row, min(length - end, LONGEST_ENDING)] = key
+            keys[min(length - end, LONGEST_ENDING)] = key
         for start in range(1, min(LONGEST_PREFIX, length - ROOT_LETTERS - 1) + 1):
-            keys[row, LONGEST_ENDING + start] = slice_key(word, start, length)
+            keys[LONGEST_ENDING + start] = slice_key(word, start, length)
 
 
 @kernel

@@ -28,7 +28,7 @@ _NO_SOURCE, _LINK_LIST = int(Trait.NO_SOURCE), int(Trait.LINK_LIST)
 
 
 def filtered(query: Query, found: Candidates, ranking: Ranking, exclusions: Exclusions) -> Ranking:
-    if not ranking.scores.any():
+    if not np.count_nonzero(ranking.scores):
         return ranking
     targets, spans = found.candidates["target"], ranking.spans
     is_apart = None if ranking.entries is None else _new_entries(query, found, ranking.entries)
@@ -108,7 +108,7 @@ def linked_sections(query: Query) -> set[tuple[int, str]]:
 def _new_entries(query: Query, found: Candidates, entries: Array) -> Array:
     """Which candidates mean a separate entry that the text links neither so nor by these words."""
     is_new, candidates = entries["is_separate"].copy(), found.candidates
-    if not is_new.any():
+    if not np.count_nonzero(is_new):
         return is_new
     in_label = query.reading.tokens.flags[found.spans["first"]] & IN_LABEL > 0
     is_label = np.bincount(found.spans["anchor"], in_label, len(found.anchors)) > 0

@@ -23,7 +23,7 @@ class Addresses(NamedTuple):
         if not len(self.keys):
             return np.full(len(keys), NOWHERE, np.int32)
         places = self.keys[:-1].searchsorted(keys)
-        return np.where(self.keys[places] == keys, self.pages[places], NOWHERE).astype(np.int32)
+        return np.where(self.keys[places] == keys, self.pages[places], NOWHERE)
 
     def has(self, keys: Array) -> Array:
         """Which keys are listed. A redirect that leads to no page is."""

@@ -79,17 +79,17 @@ class _Text(NamedTuple):
 def tokenize(codes: Array, roles: Array) -> Tokens:
     """Tokens of text that ends in a masked character."""
     text = _Text(codes, roles, alphabet_for(codes))
-    kinds = ("i8", "u1", "u2", "i4", "i4")
-    cut = Tokens._make([*(np.empty(len(codes), kind) for kind in kinds), np.empty(0, WORD)])
+    kinds = (np.int64, np.uint8, np.uint16, np.int32, np.int32)
+    cut = Tokens._make([np.empty(len(codes), kind) for kind in kinds] + [np.empty(0, WORD)])
     count = _cut(text, cut)
-    keys, *columns = (column[:count] for column in cut[:-1])
+    keys, *columns = [column[:count] for column in cut[:-1]]
     room = min(count, 4096 + count // 6)
     while True:
         tokens = Tokens._make([np.empty(count, np.int32), *columns, np.zeros(room, WORD)])
         slots = empty_slots(room)
         distinct = _find_words(text, keys, tokens, slots, np.empty(len(slots), np.int32))
         if distinct >= 0:
-            return tokens._replace(words=tokens.words[:distinct])
+            return Tokens._make([*tokens[:-1], tokens.words[:distinct]])
         room = min(count, 3 * room)
 
 

@@ -55,8 +55,7 @@ class Wikitext(Format):
         templates = disambiguation_templates(settings.disambiguation_templates).tolist()
         traits = dict.fromkeys(templates, Trait.DISAMBIGUATION)
         traits |= zip(keys_of(list(_SWITCHES)).tolist(), _SWITCHES.values(), strict=True)
-        self._trait_tags = np.array(sorted(traits))
-        self._tag_traits = np.array([traits[tag] for tag in sorted(traits)], np.uint8)
+        self._tag_traits = {key: int(trait) for key, trait in traits.items()}
 
     def addresses(self, titles: list[str]) -> Array:
         """The key that a link to each of these titles has, however it is spelled."""
@@ -151,10 +150,9 @@ class Wikitext(Format):
         return page.text.lstrip().startswith(("#", "\uff03"))
 
     def _traits(self, tags: Array, bounds: Array) -> Array:
-        traits = np.zeros(len(bounds) - 1, np.uint8)
-        places = self._trait_tags[:-1].searchsorted(tags["key"])
-        for tag in np.flatnonzero(self._trait_tags[places] == tags["key"]):
-            traits[bounds.searchsorted(tags["start"][tag])] |= self._tag_traits[places[tag]]
+        traits, keys = np.zeros(len(bounds) - 1, np.uint8), tags["key"].tolist()
+        for key in self._tag_traits.keys() & keys:
+            traits[bounds.searchsorted(tags["start"][tags["key"] == key])] |= self._tag_traits[key]
         return traits
 
 

@@ -32,7 +32,7 @@ _LESS, _OPEN_BRACE, _OPEN_BRACKET, _CLOSE_BRACKET = map(ord, "<{[]")
 
 def scan(text: Strings, titles: Strings, dialect: Dialect) -> Scan:
     """Scan pages. Entities in their prose are decoded in `text`, where they stand."""
-    size, longest = len(text.codes), int(np.diff(text.offsets).max())
+    size, longest = len(text.codes), max((text.offsets[1:] - text.offsets[:-1]).tolist())
     found = Scan(
         np.zeros(size, np.uint8), *(np.empty(size // 4 + 1, row) for row in (LINK, HEADING, TAG))
     )

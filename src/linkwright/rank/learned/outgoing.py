@@ -39,10 +39,10 @@ def rank(query: Query, found: Candidates, options: Options) -> Ranking:
     stage = first_stage(query, found, isinstance(model, FolderModel))
     priors = priors_of(query, stage, model.first)
     hopeful = _hopeful(query, stage, priors, options.threshold) if options.threshold else None
-    if hopeful is None or hopeful.any():
+    if hopeful is None or np.count_nonzero(hopeful):
         reranked = rerank_stage(query, stage, priors, hopeful=hopeful)
         final = _final_scores(query, stage, reranked, model, is_outgoing=True)
-        if hopeful is None or (final >= options.threshold).any():
+        if hopeful is None or np.count_nonzero(final >= options.threshold):
             return _ranking(query, stage, reranked, final, _UNCHECKED_CEILING)
     return _nothing(found)
 

@@ -16,9 +16,10 @@ _COLUMNS = {name: COLUMN[name] for name in _COUNTS + _TIES}
 
 def reasons(row: Array, kinds: Array, is_section: bool) -> list[str]:
     """The reasons for a row of either stage's features, given its kinds of name by match level."""
-    features = {name: row.item(at) if at < len(row) else 0 for name, at in _COLUMNS.items()}
-    found = _reasons(features, *kinds.tolist())
-    if not (kinds.any() or features["links"] or features["stem_links"]):
+    values, levels = row.tolist(), kinds.tolist()
+    features = {name: values[at] if at < len(values) else 0 for name, at in _COLUMNS.items()}
+    found = _reasons(features, *levels)
+    if not (any(levels) or features["links"] or features["stem_links"]):
         name = "a heading or term in the target" if is_section else "the target's name or headings"
         found = chain([f"shares words with {name}"], found)
     return list(islice(found, _MOST_REASONS))
