@@ -39,12 +39,12 @@ class Reading(NamedTuple):
         """Each page's traits, with those that only counting shows."""
         if len(self.batch.links) < _LINK_LIST_LINKS:
             return self.batch.traits
-        traits, links = self.batch.traits.copy(), self.owners(self.batch.links["start"])
-        for page in (np.bincount(links) >= _LINK_LIST_LINKS).nonzero()[0].tolist():
-            flags = self.tokens.flags[self.offsets[page] : self.offsets[page + 1]]
-            if np.count_nonzero(flags & IN_LABEL) > _LINK_LIST_SHARE * len(flags):
-                traits[page] |= int(Trait.LINK_LIST)
-        return traits
+        labelled = (self.tokens.flags & IN_LABEL > 0).nonzero()[0].searchsorted(self.offsets)
+        links = np.bincount(self.owners(self.batch.links["start"]), minlength=len(self.offsets) - 1)
+        words = self.offsets[1:] - self.offsets[:-1]
+        mostly_labels = labelled[1:] - labelled[:-1] > _LINK_LIST_SHARE * words
+        is_list = mostly_labels & (links >= _LINK_LIST_LINKS)
+        return self.batch.traits | is_list * np.uint8(Trait.LINK_LIST)
 
 
 def read(batch: Batch) -> Reading:
