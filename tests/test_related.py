@@ -44,6 +44,16 @@ def test_places_heed_the_limit_the_threshold_and_rejections(vault):
     assert sources.isdisjoint({"Alps.md", "Empty.md"})
 
 
+def test_a_paragraph_with_other_forms_of_the_targets_words_is_the_place(vault):
+    roads, birds = "Two roads cross over there.\n\n", "Mischievous parrots inhabit mountains.\n\n"
+    pages = {
+        "Kea.md": "Mountain parrot, known for mischief.\n",
+        "Alps.md": 3 * roads + birds + roads,
+    }
+    [link] = vault(pages).incoming("Kea")
+    assert link.context == birds.strip()
+
+
 def test_a_skipped_section_is_no_place(vault):
     linker = vault(PAGES | {"linkwright.toml": 'skip_sections = ["Wildlife"]'})
     assert linker.incoming("Kea")[0].paragraph.section != "Wildlife"

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from samples import EXAMPLE, pairs, write_dump, write_files
 
 import linkwright
-from linkwright.index.arrays import ArrayStore, Csr
+from linkwright.index.arrays import ArrayStore, Csr, highest, rows_of
 from linkwright.index.dictionary import merge_range
 from linkwright.index.invert import Inversion, invert, spill
 from linkwright.index.match import hits_in
@@ -22,10 +22,14 @@ from linkwright.index.records import KEYED_SENSE, PAGE_COUNTS, SENSE, WEIGHTED, 
 from linkwright.index.word_counts import load_word_counts
 from linkwright.runtime.processes import shared_pool
 from linkwright.runtime.workers import Workers
+from linkwright.text.hashing import keys_of
 
 
 def arrays_of(index):
-    return {path.name: path.read_bytes() for path in index.folder.glob("*.npy")}
+    """The words' counts are spelled out, since which share a row depends on the merge."""
+    counts, files = index.tables.word_counts, index.folder.glob("*.npy")
+    arrays = {path.name: path.read_bytes() for path in files if "word_counts" not in path.name}
+    return arrays | {"word_counts": counts.distinct[counts.rows].tolist()}
 
 
 def wiki(tmp_path):
@@ -90,6 +94,31 @@ def test_numpy_reads_the_arrays_too(tmp_path, array):
     for loaded in (np.load(store.path("saved")), store.load("saved"), store.map("saved")):
         assert (loaded.dtype, loaded.shape) == (array.dtype, array.shape)
         assert loaded.tobytes() == array.tobytes()
+
+
+def test_words_with_equal_counts_share_a_row(tmp_path):
+    pages = {"A": "kea kea moa tui weka", "B": "kea ruru " + " ".join(f"w{n}" for n in range(99))}
+    tables = linkwright.open(write_dump(tmp_path, pages)).index().tables
+    rows = rows_of(tables.words, keys_of(["kea", "moa", "tui", "weka", "ruru", "unheard"]))
+    counts = tables.word_counts.of(rows)[["pages", "uses"]].tolist()
+    assert counts == [(2, 3), (1, 1), (1, 1), (1, 1), (1, 1), (0, 0)]
+    assert len(tables.word_counts.distinct) < 10
+
+
+def test_wide_offsets_give_the_same_links(tmp_path, monkeypatch):
+    narrow = linkwright.open(dump := wiki(tmp_path), index=tmp_path / "narrow", workers=1)
+    links = narrow.suggest(method="gpnm")
+    for module in ("arrays", "invert"):
+        monkeypatch.setattr(f"linkwright.index.{module}.offset_type", lambda items: np.int64)
+    wide = linkwright.open(dump, index=tmp_path / "wide", workers=1)
+    assert [own.index().tables.mentions.offsets.itemsize for own in (narrow, wide)] == [4, 8]
+    assert wide.suggest(method="gpnm") == links != []
+
+
+@given(st.lists(st.integers(0, 5)), st.integers(0, 12))
+def test_the_highest_against_a_stable_sort(scores, most):
+    expected = sorted(range(len(scores)), key=lambda place: -scores[place])[:most]
+    assert highest(np.array(scores, float), most).tolist() == expected
 
 
 def test_bounds_go_past_32_bits(tmp_path):

@@ -4,13 +4,16 @@ import bz2
 import gzip
 import shutil
 import subprocess
+from functools import partial
 
 import linkwright
 from benchmarks.suite.measure import (
+    LINKWRIGHT,
     Row,
     Unavailable,
     command,
     fact,
+    in_turns,
     judged,
     peak_memory,
     typical_in_turns,
@@ -26,9 +29,13 @@ def dumps(inputs):
         ("mwlwiki × 10", inputs.grown("mwl", 10), 1.2),
         ("gdwiki × 12", inputs.grown("gd", 12), 1.2),
     ):
-        unpacking = command("bzcat", dump)
-        yield Row(f"Index {name}", inputs.index_seconds(dump), "`bzcat`", unpacking, goal)
         linker = linkwright.open(dump)
+        unpack, index = (
+            partial(command, "bzcat", dump),
+            partial(command, *LINKWRIGHT, "index", dump),
+        )
+        unpacking, _, indexing = in_turns(unpack, linker.clear_index, index)
+        yield Row(f"Index {name}", indexing, "`bzcat`", unpacking, goal)
         xml = len(subprocess.check_output(["bzcat", dump]))
         share = sum(path.stat().st_size for path in linker.index().folder.iterdir()) / xml
         yield fact("Its size on disk", f"{share:.2f} × the XML", judged("≤ 1", share <= 1))

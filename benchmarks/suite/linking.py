@@ -1,24 +1,29 @@
 """The verbs that work from a built index."""
 
 import shutil
+from functools import partial
 
 import bm25s
 import mwparserfromhell
 
 import linkwright
-from benchmarks.suite.measure import LINKWRIGHT, Row, command, seconds, typical
+from benchmarks.suite.measure import LINKWRIGHT, Row, command, in_turns, seconds, typical
 
 
 def suggest(inputs):
-    parsing = sum(seconds(mwparserfromhell.parse, text) for text in inputs.texts)
-    against = "mwparserfromhell, parsing them"
-    for method in ("iclm", "gpnm", "hybrid", "learned"):
-        what, goal = f"`suggest`, all of mwlwiki, {method}", 0.5 if method == "learned" else None
-        inputs.wiki.suggest(inputs.sample[:10], method=method)  # Its kernels are loaded.
-        taken = seconds(inputs.wiki.suggest, method=method)
-        yield Row(f"{what} (Python)", taken, against, parsing, goal)
-    taken = command(*LINKWRIGHT, "suggest", inputs.mwlwiki, "--format", "jsonl")
-    yield Row("`suggest`, all of mwlwiki (command)", taken, against, parsing, 0.35)
+    def parse():
+        for text in inputs.texts:
+            mwparserfromhell.parse(text)
+
+    methods = ("iclm", "gpnm", "hybrid", "learned")
+    calls = [partial(inputs.wiki.suggest, method=method) for method in methods]
+    line = partial(command, *LINKWRIGHT, "suggest", inputs.mwlwiki, "--format", "jsonl")
+    *in_python, parsing, as_command = in_turns(*calls, parse, line)
+    against = "mwparserfromhell, parsing them", parsing
+    for method, taken in zip(methods, in_python, strict=True):
+        goal = 0.5 if method == "learned" else None
+        yield Row(f"`suggest`, all of mwlwiki, {method} (Python)", taken, *against, goal)
+    yield Row("`suggest`, all of mwlwiki (command)", as_command, *against, 0.35)
     clicks = _clickstream(inputs)
     inputs.wiki.suggest(inputs.usual_page, method="clicks", clicks=clicks)
     taken = typical(inputs.wiki.suggest, inputs.sample, method="clicks", clicks=clicks)

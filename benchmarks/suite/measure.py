@@ -68,6 +68,11 @@ def typical_in_turns(functions, inputs):
     return [median(times) for times in zip(*rounds, strict=True)]
 
 
+def in_turns(*calls, rounds=3):
+    """As `typical_in_turns`, for calls that take no input."""
+    return typical_in_turns([lambda _, call=call: call() for call in calls], range(rounds))
+
+
 def command(*line, watch=lambda process: None, **options):
     """The wall time of a command, whose output is thrown away."""
     start = time.perf_counter()

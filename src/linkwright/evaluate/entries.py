@@ -31,7 +31,7 @@ def try_entries(index: Index, topic: Topic) -> list[EntryTrial]:
     query = query_of(index, index.page(topic.page), topic.page)
     true = dict(_true_entries(query))
     found = zip(*(entry_points(query, list(true), method) for method in METHODS), strict=True)
-    return list(map(EntryTrial, true.values(), found, strict=False))
+    return list(map(EntryTrial, true.values(), found, strict=True))
 
 
 def measure_entries(trials: Sequence[EntryTrial]) -> list[EntryResult]:

@@ -67,7 +67,7 @@ def anchored_links(query: Query) -> dict[int, AnchoredLink]:
     )
     starts = reading.tokens.start[reading.label_firsts[rows]].tolist()
     ends = reading.tokens.end[reading.label_ends[rows] - 1].tolist()
-    links = map(AnchoredLink, targets[rows].tolist(), starts, ends, strict=False)
+    links = map(AnchoredLink, targets[rows].tolist(), starts, ends, strict=True)
     return dict(zip(rows.tolist(), links, strict=True))
 
 

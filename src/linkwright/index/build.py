@@ -62,7 +62,7 @@ def build(
     if old := superseded([ArrayStore(shard).load("revisions") for shard in parsed]):
         for shard in parsed:
             shutil.rmtree(shard)
-        parsed = parse(map(Newest, source.parts_unpacked_on(workers.count), old, strict=False))
+        parsed = parse(map(Newest, source.parts_unpacked_on(workers.count), old, strict=True))
     summaries = [json.loads(ArrayStore(shard).load_csr("summary").string(0)) for shard in parsed]
     ends = np.cumsum([summary["pages"] for summary in summaries]).tolist()
     unreadable = [problem for summary in summaries for problem in summary["unreadable"]]

@@ -13,7 +13,7 @@ from linkwright.formats.document import TERM_LEVEL, Name, section_key
 from linkwright.index.arrays import ABSENT, ArrayStore, Csr, concatenated, csr_of, rows_of
 from linkwright.index.reading import Reading, unqualified
 from linkwright.index.short_names import initialism_of, other_headings
-from linkwright.runtime.kernels import Array, part
+from linkwright.runtime.kernels import Array, kernel, part, signed
 from linkwright.text.alphabet import fold
 from linkwright.text.code import name_in, sigil_of
 from linkwright.text.hashing import keys_of
@@ -243,11 +243,17 @@ def join_entries(index: ArrayStore, shards: Sequence[ArrayStore]) -> None:
 
 def _hints(names: Array, weights: Array, owners: Array, columns: Array) -> Array:
     """A `NAME_HINT` for each of these words of these names."""
-    words, hints = names["words"], np.zeros(len(owners), NAME_HINT)
-    bits = np.where(words == ABSENT, 0, np.int64(1) << words % _SIGNATURE_BITS)
-    for column in range(MOST_NAME_WORDS):
-        hints["others"] |= bits[owners, column] * (columns != column)
-    own = np.append(weights, 0)[words]
-    hints["share"] = own[owners, columns] / own.sum(axis=1)[owners]
-    hints["page"], hints["is_last"] = names["page"][owners], columns + 1 == names["size"][owners]
+    hints = np.zeros(len(owners), NAME_HINT)
+    _fill_hints(names, weights, owners, columns, hints)
     return hints
+
+
+@kernel
+def _fill_hints(names: Array, weights: Array, owners: Array, columns: Array, hints: Array) -> None:
+    for at in range(len(hints)):
+        name, own, hint, whole = names[owners[at]], columns[at], hints[at], 0.0
+        for column in range(signed(name["size"])):
+            whole += weights[name["words"][column]]
+            hint["others"] |= word_bit(name["words"][column]) * (column != own)
+        hint["page"], hint["is_last"] = name["page"], own + 1 == name["size"]
+        hint["share"] = weights[name["words"][own]] / whole

@@ -87,7 +87,7 @@ class MdBook(Generator):
 
     def routes(self, files: Sequence[SourceFile]) -> Sequence[Route | None]:
         paths = [file.path for file in files]
-        routes = list(map(self._route, paths, languages_of(paths), strict=False))
+        routes = list(map(self._route, paths, languages_of(paths), strict=True))
         return with_parts(self, paths, routes, partial(named_beside, _INCLUDE))
 
     def serves(self, url: str) -> bool | None:

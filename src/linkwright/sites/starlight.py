@@ -115,7 +115,7 @@ class Starlight(Generator):
 
     def routes(self, files: Sequence[SourceFile]) -> Sequence[Route | None]:
         return list(
-            map(self._route, files, languages_of([file.path for file in files]), strict=False)
+            map(self._route, files, languages_of([file.path for file in files]), strict=True)
         )
 
     def serves(self, url: str) -> bool | None:

@@ -84,7 +84,7 @@ class VuePress(Generator):
 
     def routes(self, files: Sequence[SourceFile]) -> Sequence[Route | None]:
         paths = [file.path for file in files]
-        routes = list(map(self._route, files, languages_of(paths), strict=False))
+        routes = list(map(self._route, files, languages_of(paths), strict=True))
         return with_parts(self, paths, routes, lambda *page: included("", *page))
 
     def serves(self, url: str) -> bool | None:

@@ -52,7 +52,10 @@ _NEEDS_VOWEL, _NEEDS_CONSONANT = re.compile(_AFTER_VOWEL), re.compile("은|을|�
 def mark_boundaries(codes: Array, roles: Array, tokens: Tokens) -> None:
     """Flag the tokens that lie inside a Japanese, Thai, Lao, Khmer, Burmese or Korean word."""
     is_solo = tokens.words["kind"] == SOLO
-    if not np.count_nonzero(is_solo) or (tokens.words["letters"][is_solo, 0] >= _SOME_IDEOGRAPH).all():
+    if (
+        not np.count_nonzero(is_solo)
+        or (tokens.words["letters"][is_solo, 0] >= _SOME_IDEOGRAPH).all()
+    ):
         return
     text, offsets = _visible_text(codes, roles)
     flags = np.zeros(len(text), tokens.flags.dtype)

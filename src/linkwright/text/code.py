@@ -13,13 +13,13 @@ CONTINUES_CODE = 1 << 14
 LINKABLE_CODE = 1 << 15
 """A token's flags. Code is never `LINKABLE`, which stands for words that may be linked alone."""
 
-_LONGEST_SPAN = 100
+_LONGEST_SPAN, _LONGEST_NAME = 100, 60
 _SIGILS, _CALL = "-.$@:<", ord("(")
 _SIGIL_CODES = tuple(map(ord, _SIGILS))
 _NAME = re.compile(
-    r"""
-    (?:[-.$@:<&%_/#]{0,3}|\#\[)
-    (?P<name>[^\W_](?:[\w.:/-]|[ ](?=\w)){0,59}?)
+    rf"""
+    (?:[-.$@:<&%_/#]{{0,3}}|\#\[)
+    (?P<name>[^\W_](?:[\w.:/-]|[ ](?=\w)){{0,{_LONGEST_NAME - 1}}}?)
     [!?:/]?
     (?:[ ]?[(\[<].*[)\]>][;?]?|[ ]?[<=].*|[ ]?/?>|\]|(?<=\w)[ ]-.*)?
     """,
@@ -32,6 +32,8 @@ _NO_NAME = re.compile(r"://|\{[{%]|\A[\d.]+\Z|(?: \S+){4}")
 @lru_cache(maxsize=1 << 14)
 def name_in(code: str) -> slice | None:
     """Where the name is in some code: `fn` in `.fn(a, b)`. None if it is an expression or data."""
+    if code.isalpha() and len(code) <= _LONGEST_NAME:  # Most are, and the pattern is slow.
+        return slice(0, len(code))
     found = _NAME.fullmatch(code) if len(code) <= _LONGEST_SPAN else None
     if not found or _NO_NAME.search(found["name"]) or "{{" in code or "{%" in code:
         return None

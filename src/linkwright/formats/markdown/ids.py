@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from linkwright.formats.document import Document, section_key
 from linkwright.formats.fragments import ANY_ENDING
@@ -49,6 +50,7 @@ def written_ids(text: str) -> Iterator[str]:
         yield from (found[found.lastindex or 0] for found in pattern.finditer(text))
 
 
+@lru_cache(maxsize=1)
 def is_built_in_part(text: str) -> bool:
     """Does the page bring in headings and definitions that only the site's build knows?"""
     return _includes(text) and _includes(_CODE.sub("", text))

@@ -17,7 +17,7 @@ class Lines:
     def __init__(self, text: str, start: int = 0) -> None:
         whole = text.replace("\v", " ").replace("\f", " ").splitlines(keepends=True)
         self.words, sizes = list(map(str.strip, whole)), list(map(len, whole))
-        spaces = list(map(sub, sizes, map(len, map(str.lstrip, whole)), strict=False))
+        spaces = list(map(sub, sizes, map(len, map(str.lstrip, whole)), strict=True))
         self.starts = list(map(add, accumulate(sizes, initial=start), spaces, strict=False))
         if "\t" in text:
             pairs = zip(whole, spaces, strict=True)

@@ -27,6 +27,7 @@ def _root(values: Array, most: float = 1.0) -> Array:
 
 
 def _within(values: Array, least: float, most: float) -> Array:
+    """As `np.clip`, which takes several times as long on a few rows."""
     return np.minimum(np.maximum(values, least), most)
 
 
