@@ -76,6 +76,8 @@ def show(task, scores):
 
 def main(shared, work, *flags):
     bench, is_shipped = Bench(Path(shared), Path(work)), "--shipped" in flags
+    for wiki in () if is_shipped else WIKIS:
+        bench.model_without(wiki)  # Two at once would spend their time waiting for each other.
     for kind in ("outgoing", "missing", "unlinked", "incoming"):
         with ThreadPoolExecutor(2) as pool:
             show(
