@@ -73,7 +73,7 @@ def paint_words(page: Canvas, start: int) -> int:
     limit = unsigned(hidden_until if start < hidden_until else len(codes) - 1)
     page.roles[start] = role
     for at in range(unsigned(start + 1), limit):
-        if IS_SPECIAL[min(np.uint32(codes[at]), len(IS_SPECIAL) - 1)]:
+        if IS_SPECIAL[min(unsigned(codes[at]), unsigned(len(IS_SPECIAL) - 1))]:
             return signed(at)
         page.roles[at] = role
     return signed(limit)

@@ -69,7 +69,7 @@ def find_pairs(source: Source, pairs: Pairs) -> None:
 def _next_sign(codes: Array, start: int) -> int:
     """Where the next bracket, brace or `<` is, or else the end."""
     for at in range(unsigned(start), unsigned(len(codes))):
-        if _IS_SIGN[min(np.uint32(codes[at]), len(_IS_SIGN) - 1)]:
+        if _IS_SIGN[min(unsigned(codes[at]), unsigned(len(_IS_SIGN) - 1))]:
             return signed(at)
     return len(codes)
 

@@ -104,7 +104,7 @@ def _sharing_keywords(tables: Tables, target: int) -> Evidence:
 
 def _nearest(alike: Evidence, target: int) -> Evidence:
     pages, [cosines] = _summed([alike], target)
-    best = highest(cosines, min(_MOST_SIMILAR, np.count_nonzero(cosines)))
+    best = highest(cosines, min(_MOST_SIMILAR, int(np.count_nonzero(cosines))))
     return Evidence(pages[best], cosines[best])
 
 
