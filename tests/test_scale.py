@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from samples import EXAMPLE, pairs, write_dump, write_files
 
 import linkwright
-from linkwright.index.arrays import ArrayStore, Csr, highest, rows_of
+from linkwright.index.arrays import ArrayStore, Csr, among, highest, rows_of
 from linkwright.index.dictionary import merge_range
 from linkwright.index.invert import Inversion, invert, spill
 from linkwright.index.match import hits_in
@@ -119,6 +119,12 @@ def test_wide_offsets_give_the_same_links(tmp_path, monkeypatch):
 def test_the_highest_against_a_stable_sort(scores, most):
     expected = sorted(range(len(scores)), key=lambda place: -scores[place])[:most]
     assert highest(np.array(scores, float), most).tolist() == expected
+
+
+@given(st.lists(st.integers(-1, 5)), st.lists(st.integers(-1, 5)))
+def test_among_against_a_set(listed, values):
+    found = among(np.array(sorted(listed), int), np.array(values, int))
+    assert found.tolist() == [value in listed for value in values]
 
 
 def test_bounds_go_past_32_bits(tmp_path):

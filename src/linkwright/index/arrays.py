@@ -190,7 +190,9 @@ def distinct(values: Array) -> Array:
 
 
 def among(ordered: Array, values: Array) -> Array:
-    """Which values are in a sorted array that is not empty. `np.isin` is slow on short ones."""
+    """Which values are in a sorted array. `np.isin` would sort it again."""
+    if not len(ordered):
+        return np.zeros(values.shape, bool)
     is_in: Array = ordered[ordered[:-1].searchsorted(values)] == values
     return is_in
 

@@ -66,8 +66,8 @@ class Query:
 
     @cached_property
     def linked(self) -> Array:
-        """ABSENT, and then the pages that it links to, sorted."""
-        return np.array(sorted({ABSENT, *self.targets.tolist()}), np.int32)
+        """The pages that it links to, sorted."""
+        return np.array(sorted(set(self.targets.tolist()) - {ABSENT}), np.int32)
 
     @cached_property
     def word_rows(self) -> Array:

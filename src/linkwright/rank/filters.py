@@ -93,8 +93,7 @@ def allowed_targets(
     is_new &= ~among(np.array(sorted(others), np.int32), targets)
     if exclusions.skip_targets:
         is_new &= ~are_skipped(query.index, targets, exclusions.skip_targets)
-    if query.index.has_editions:
-        is_new &= query.index.share_edition(query.page.id, targets)
+    is_new &= query.index.share_edition(query.page.id, targets)
     return is_new & may_link(query, query.index.tables.pages["traits"][targets])
 
 
@@ -113,8 +112,7 @@ def _new_entries(query: Query, found: Candidates, entries: Array) -> Array:
     in_label = query.reading.tokens.flags[found.spans["first"]] & IN_LABEL > 0
     is_label = np.bincount(found.spans["anchor"], in_label, len(found.anchors)) > 0
     is_new &= ~is_label[candidates["anchor"]]
-    if not (linked := sorted(linked_sections(query))):
-        return is_new
+    linked = list(linked_sections(query))
     keys = keys_of([section for _, section in linked]) ^ np.array([n for n, _ in linked], "i8")
     return is_new & ~among(np.sort(keys), entries["section"] ^ candidates["target"])
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linkwright.index.arrays import ABSENT
+from linkwright.index.arrays import ABSENT, among
 from linkwright.index.clicks import Clicks, load_clicks, phrases_of_senses
 from linkwright.index.view import Query
 from linkwright.options import Options
@@ -39,7 +39,7 @@ def _views_of(query: Query, counts: Clicks, phrases: Array) -> Array:
     if page == ABSENT:
         return views
     mentions = map(query.view.tables.mentions.of, phrases.tolist())
-    is_own = np.array([page in own[own.searchsorted(np.int32(page)) :][:1] for own in mentions])
+    is_own = np.array([among(own, np.array(page, np.int32)) for own in mentions])
     return views - counts.page_views[page] * is_own
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linkwright.index.arrays import among
 from linkwright.index.holdout import Holdout
 from linkwright.index.view import Query, stored_query
 from linkwright.options import Options
@@ -102,4 +103,4 @@ def _related(holdout: Holdout, leads: Leads) -> Iterator[tuple[int, float, str]]
 def _new_to(holdout: Holdout, target: int) -> Callable[[int], bool]:
     """Tells whether a page does not link to the target yet."""
     linking = holdout.backlinks(target)
-    return lambda page: not len(linking) or page not in linking[linking.searchsorted(page) :][:1]
+    return lambda page: not among(linking, np.array(page, np.int32))

@@ -106,7 +106,7 @@ def rerank_stage(
         kept = np.append(kept, _likeliest(priors, others, len(priors)))
     features, rows = blank_rows(len(kept), FULL_ROW)
     features[:, : len(FIRST_STAGE)] = stage.features.take(kept, axis=0)
-    likely_links = describe_competition(text, priors, kept, likely, query.linked[1:], rows)
+    likely_links = describe_competition(text, priors, kept, likely, query.linked, rows)
     if targets:
         kept, features, rows = _only(is_asked[kept], kept, features)
     if len(kept):

@@ -27,7 +27,7 @@ _BESIDE, _MOST_LINKS = 8, 32
 
 
 def describe_tree(query: Query, text: Text, places: Array, kept: Array, rows: Array) -> None:
-    linked = query.linked[1:][query.linked[1:] != query.number]
+    linked = query.linked[query.linked != query.number]
     targets = text.found.candidates["target"][kept]
     _describe(query.view, places, query.number, linked, targets, rows)
 
